@@ -55,7 +55,7 @@ public final class RegionRecorder implements RegionCoprocessor, RegionObserver {
   @Override
   public void postFlush(ObserverContext<RegionCoprocessorEnvironment> context, Store store,
       StoreFile file, FlushLifeCycleTracker tracker) {
-    // A flush for a close, a bulk load or a replay has no preFlush call, so no heap or duration.
+    // A flush for a close or a replay has no preFlush call, so no heap or duration.
     String heap = startTimes.containsKey(FLUSH) ? " heap=" + heapAtFlush : "";
     long cells = file == null ? 0 : ((HStoreFile) file).getReader().getEntries();
     note("flush", context.getEnvironment(), length(file), 1, finish(FLUSH),
