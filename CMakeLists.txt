@@ -1,0 +1,66 @@
+cmake_minimum_required(VERSION 3.22)
+project(splitsim VERSION 0.1.0 LANGUAGES C CXX)
+
+option(SPLITSIM_TESTS "Build the tests and benchmarks" OFF)
+option(SPLITSIM_WARNINGS_AS_ERRORS "Fail on a compiler warning" OFF)
+option(SPLITSIM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+# The model's small functions call one another across files.
+set(CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE ON)
+
+find_package(Boost REQUIRED COMPONENTS program_options)
+find_package(fmt REQUIRED)
+find_package(HDF5 REQUIRED COMPONENTS C)
+find_package(nlohmann_json REQUIRED)
+find_package(pugixml REQUIRED)
+find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(toml REQUIRED IMPORTED_TARGET tomlplusplus)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
+
+add_library(splitsim_options INTERFACE)
+target_link_libraries(splitsim_options INTERFACE fmt::fmt Threads::Threads)
+# Without contraction, results do not depend on whether the processor fuses multiply and add.
+target_compile_options(splitsim_options INTERFACE
+  -Wall -Wextra -Wshadow -Wfloat-conversion -Wno-missing-field-initializers
+  -ffp-contract=off -fno-math-errno -fno-trapping-math
+  $<$<BOOL:${SPLITSIM_WARNINGS_AS_ERRORS}>:-Werror>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # GCC raises these in correct uses of std::string and std::optional.
+  set(false_alarms -Wno-restrict -Wno-array-bounds -Wno-stringop-overflow -Wno-stringop-overread -Wno-maybe-uninitialized)
+  target_compile_options(splitsim_options INTERFACE ${false_alarms})
+  target_link_options(splitsim_options INTERFACE ${false_alarms})
+endif()
+if(SPLITSIM_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  target_compile_options(splitsim_options INTERFACE ${sanitizers} -D_GLIBCXX_ASSERTIONS)
+  target_link_options(splitsim_options INTERFACE ${sanitizers})
+endif()
+
+include(cmake/layer.cmake)
+splitsim_layer(sim PRIVATE Boost::headers)
+splitsim_layer(input USES sim PRIVATE PkgConfig::toml PkgConfig::zstd pugixml::pugixml ZLIB::ZLIB)
+splitsim_layer(policies USES sim PRIVATE Boost::headers)
+splitsim_layer(workloads USES sim input)
+splitsim_layer(analysis USES sim PRIVATE Boost::headers HDF5::HDF5 nlohmann_json::nlohmann_json)
+splitsim_layer(cli USES sim input policies workloads analysis PRIVATE Boost::program_options)
+
+add_executable(splitsim cli/main.cpp)
+target_compile_definitions(splitsim PRIVATE SPLITSIM_VERSION="${PROJECT_VERSION}")
+target_link_libraries(splitsim PRIVATE splitsim_cli)
+
+if(SPLITSIM_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,186 @@
+#include "analysis/figures.h"
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+#include <utility>
+
+#include "sim/base/text.h"
+
+namespace splitsim {
+namespace {
+
+using Measure = std::optional<double>;
+
+template <auto Member>
+Measure tallied(const Facts& facts) {
+  return static_cast<double>(facts.tally.*Member);
+}
+
+template <auto Member>
+Measure peak(const Facts& facts) {
+  return facts.peaks.*Member;
+}
+
+template <EventKind Kind>
+Measure count_of(const Facts& facts) {
+  return static_cast<double>(std::ranges::count(facts.events, Kind, &Event::kind));
+}
+
+template <EventKind Kind>
+Measure seconds_with(const Facts& facts) {
+  std::vector<std::pair<Time, Time>> stretches;
+  for (const Event* event : facts.events) {
+    if (event->kind == Kind) stretches.emplace_back(event->began, event->time);
+  }
+  return to_seconds(covered_time(std::move(stretches)));
+}
+
+template <class Better>
+Measure extreme_split_bytes(const Facts& facts) {
+  if (facts.splits.empty()) return std::nullopt;
+  return static_cast<double>(std::ranges::min(facts.splits, Better(), [](const SplitRecord& split) {
+                               return split.event->bytes;
+                             }).event->bytes);
+}
+
+Measure refused_splits(const Facts& facts) {
+  double checks = 0;
+  for (const Event* event : facts.events)
+    checks += event->kind == EventKind::kSplitRefused ? event->count : 0;
+  return checks;
+}
+
+Measure number(auto value) { return static_cast<double>(value); }
+
+using enum Unit;
+
+const std::vector<Figure> kFigures = {
+    {"regions", kCount, "Regions at the end.", tallied<&Tally::regions>},
+    {"store_bytes", kBytes,
+     "Store file bytes at the end, as HBase reports them: a reference counts in full.",
+     tallied<&Tally::store_bytes>},
+    {"splits", kCount, "Completed splits.", count_of<EventKind::kSplit>},
+    {"merges", kCount, "Completed merges.", count_of<EventKind::kMerge>},
+    {"moves", kCount, "Completed moves.", count_of<EventKind::kMove>},
+    {"refused_splits", kCount,
+     "Checks at which the policy wanted a split and something blocked it.", refused_splits},
+    {"flushes", kCount, "Files written by flushes.",
+     [](const Facts& facts) { return number(facts.tally.all_flushed().files); }},
+    {"flushed_bytes", kBytes, "Their bytes.",
+     [](const Facts& facts) { return number(facts.tally.all_flushed().bytes); }},
+    {"compactions", kCount, "Completed compactions. Dropping an expired file is none.",
+     [](const Facts& facts) { return number(facts.tally.compacted.files); }},
+    {"compacted_bytes", kBytes, "File bytes that they wrote.",
+     [](const Facts& facts) { return number(facts.tally.compacted.bytes); }},
+    {"major_compactions", kCount, "Those that were major.", tallied<&Tally::major_compactions>},
+    {"aborted_compactions", kCount, "Compactions whose work was lost as their region closed.",
+     tallied<&Tally::aborted_compactions>},
+    {"writes", kCount, "Accepted writes.", tallied<&Tally::writes>},
+    {"failed_writes", kCount, "Writes given up after the client's retries.",
+     tallied<&Tally::failed_writes>},
+    {"delayed_writes", kCount,
+     "Writes that were refused and had to be retried, whatever became of them.",
+     tallied<&Tally::delayed_writes>},
+    {"waiting_writes", kCount, "Writes neither accepted nor failed at the end.",
+     [](const Facts& facts) { return number(facts.waiting_writes); }},
+    {"largest_region_bytes", kBytes, "The largest region at any time.",
+     tallied<&Tally::largest_region_bytes>},
+    {"most_store_files", kCount, "The most files in one store at any time.",
+     tallied<&Tally::most_store_files>},
+    {"first_split_time", kSeconds, "When the first daughters opened.",
+     [](const Facts& facts) {
+       return facts.splits.empty() ? Measure() : to_seconds(facts.splits.front().event->time);
+     }},
+    {"smallest_split_bytes", kBytes,
+     "The smallest size at which a region split, as its policy measures it.",
+     extreme_split_bytes<std::less<>>},
+    {"largest_split_bytes", kBytes, "The largest.", extreme_split_bytes<std::greater<>>},
+    {"most_regions_per_server", kCount, "The most regions on one server at any time.",
+     tallied<&Tally::most_regions>},
+    {"longest_compaction_queue", kCount,
+     "The most requests waiting on one server, duplicates included as in HBase.",
+     tallied<&Tally::longest_queue>},
+    {"oversized_seconds", kSeconds, "Time with some region above its threshold.",
+     seconds_with<EventKind::kOversized>},
+    {"storms", kCount, "Split storms.", [](const Facts& facts) { return number(facts.storms); }},
+    {"peak_splits_in_window", kCount, "The most splits in one storm window.",
+     peak<&SplitPeaks::in_window>},
+    {"peak_splits_per_server", kCount, "The same on one server.", peak<&SplitPeaks::per_server>},
+    {"peak_unfinished_splits_per_server", kCount,
+     "The most splits on one server whose daughters still held references.",
+     peak<&SplitPeaks::unfinished_per_server>},
+    {"longest_compaction_wait_seconds", kSeconds,
+     "The longest that a compaction with work to do waited in the queue.",
+     [](const Facts& facts) { return number(to_seconds(facts.tally.longest_compaction_wait)); }},
+    {"hottest_server_share", kShare, "The busiest server's share of all accepted writes.",
+     [](const Facts& facts) {
+       return facts.tally.writes > 0
+                  ? std::min(1.0, facts.hottest_server_writes / facts.tally.writes)
+                  : Measure();
+     }},
+    {"hotspot_time_share", kShare, "The share of the run with a hot server.",
+     [](const Facts& facts) {
+       return number(to_seconds(facts.hot_time) / to_seconds(std::max<Time>(1, facts.duration)));
+     }},
+    {"longest_hotspot_seconds", kSeconds, "The longest that one hotspot lasted without a break.",
+     [](const Facts& facts) { return number(to_seconds(facts.longest_hotspot)); }},
+    {"simulated_seconds", kSeconds, "The duration, or less if the run was stopped for overload.",
+     [](const Facts& facts) { return number(to_seconds(facts.duration)); }},
+};
+
+}  // namespace
+
+std::span<const Figure> figures() { return kFigures; }
+
+Summary summarize(const Facts& facts) {
+  Summary summary;
+  for (const Figure& figure : kFigures) {
+    const Measure value = figure.measure(facts);
+    const double per_unit = figure.unit == kCount || figure.unit == kBytes ? 1 : 1e6;
+    summary.push_back(value ? Measure(std::max(0.0, std::round(*value * per_unit) / per_unit))
+                            : value);
+  }
+  return summary;
+}
+
+std::optional<double> figure_of(const Summary& summary, std::string_view name) {
+  return summary.at(static_cast<std::size_t>(std::ranges::find(kFigures, name, &Figure::name) -
+                                             kFigures.begin()));
+}
+
+Summary median_of(const std::vector<const Summary*>& summaries) {
+  Summary medians;
+  for (std::size_t figure = 0; figure < kFigures.size(); ++figure) {
+    std::vector<double> values;
+    for (const Summary* summary : summaries) {
+      if (const Measure& value = (*summary)[figure]) values.push_back(*value);
+    }
+    std::ranges::sort(values);
+    const std::size_t count = values.size();
+    medians.push_back(2 * count > summaries.size()
+                          ? Measure((values[(count - 1) / 2] + values[count / 2]) / 2)
+                          : std::nullopt);
+  }
+  return medians;
+}
+
+std::string print_figure(Unit unit, std::optional<double> value) {
+  if (!value) return "none";
+  if (unit == kBytes) return print_bytes(*value);
+  if (unit == kSeconds) return print_duration(from_seconds(*value));
+  return unit == kShare ? print_percent(*value) : print_count(*value);
+}
+
+Time covered_time(std::vector<std::pair<Time, Time>> stretches) {
+  std::ranges::sort(stretches);
+  Time covered = 0;
+  Time reach = 0;
+  for (const auto& [from, to] : stretches) {
+    covered += std::max<Time>(0, to - std::max(from, reach));
+    reach = std::max(reach, to);
+  }
+  return covered;
+}
+
+}  // namespace splitsim

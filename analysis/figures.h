@@ -1,0 +1,52 @@
+// The figures of a summary. Each is declared once, here: its name, its meaning and how to get it.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "analysis/result.h"
+#include "analysis/storms.h"
+
+namespace splitsim {
+
+// What happened in the cluster, or in one table.
+struct Facts {
+  Tally tally;
+  double waiting_writes = 0;
+  double hottest_server_writes = 0;
+  Time duration = 0;
+  std::vector<const Event*> events;
+  std::vector<SplitRecord> splits;
+  SplitPeaks peaks;
+  std::size_t storms = 0;
+  Time hot_time = 0;
+  Time longest_hotspot = 0;
+};
+
+enum class Unit : std::uint8_t { kCount, kBytes, kSeconds, kShare };
+
+struct Figure {
+  std::string_view name;
+  Unit unit;
+  std::string_view help;
+  std::optional<double> (*measure)(const Facts&);
+};
+
+std::span<const Figure> figures();
+
+Summary summarize(const Facts& facts);
+// The value of a figure that exists.
+std::optional<double> figure_of(const Summary& summary, std::string_view name);
+// A figure is empty where it is in at least half of the summaries.
+Summary median_of(const std::vector<const Summary*>& summaries);
+
+std::string print_figure(Unit unit, std::optional<double> value);
+
+// The time that at least one of the stretches covers.
+Time covered_time(std::vector<std::pair<Time, Time>> stretches);
+
+}  // namespace splitsim

@@ -1,0 +1,114 @@
+// The layout of run.h5, which docs/results.md describes.
+#include <cmath>
+#include <functional>
+
+#include "analysis/figures.h"
+#include "analysis/output/event_rows.h"
+#include "analysis/output/hdf5_file.h"
+#include "analysis/output/study.h"
+
+namespace splitsim {
+namespace {
+
+// One dataset of a table whose columns are a group's members.
+template <class Stored, class Rows, class Get>
+void add_column(Hdf5File& file, const std::string& path, const Rows& rows, Get get) {
+  std::vector<Stored> values;
+  values.reserve(std::size(rows));
+  for (const auto& row : rows) values.push_back(static_cast<Stored>(std::invoke(get, row)));
+  file.add(path, values);
+}
+
+void add_summary(Hdf5File& file, const std::string& group, const Summary& summary) {
+  file.add_group(group);
+  for (std::size_t i = 0; i < summary.size(); ++i)
+    file.set_attribute(group, std::string(figures()[i].name), summary[i].value_or(NAN));
+}
+
+void add_settings(Hdf5File& file, const std::vector<EffectiveSetting>& settings) {
+  file.add_group("/settings");
+  add_column<std::string>(file, "/settings/name", settings,
+                          [](const EffectiveSetting& setting) { return setting.declared.name; });
+  add_column<std::string>(file, "/settings/scope", settings, &EffectiveSetting::scope);
+  add_column<std::string>(file, "/settings/value", settings, &EffectiveSetting::value);
+  add_column<std::string>(file, "/settings/source", settings, &EffectiveSetting::source);
+}
+
+void add_series(Hdf5File& file, const std::string& group, const Timeline& timeline) {
+  file.add_group(group);
+  add_column<double>(file, group + "/time", timeline.time, to_seconds);
+  file.add(group + "/table_regions", timeline.table_regions);
+  file.add(group + "/table_store_bytes", timeline.table_store_bytes);
+  file.add(group + "/table_writes", timeline.table_writes);
+  file.add(group + "/table_failed_writes", timeline.table_failed_writes);
+  file.add(group + "/server_regions", timeline.server_regions);
+  file.add(group + "/server_store_bytes", timeline.server_store_bytes);
+  file.add(group + "/server_writes", timeline.server_writes);
+  file.add(group + "/server_memstore_bytes", timeline.server_memstore_bytes);
+  file.add(group + "/server_compaction_queue", timeline.server_compaction_queue);
+}
+
+void add_events(Hdf5File& file, const std::string& group, const std::vector<EventRow>& rows) {
+  file.add_group(group);
+  for (const EventColumn& column : event_columns()) {
+    const std::string path = group + "/" + std::string(column.name);
+    if (column.type == EventColumn::Type::kSeconds) {
+      add_column<double>(file, path, rows,
+                         [&](const EventRow& row) { return std::get<double>(column.of(row)); });
+    } else if (column.type == EventColumn::Type::kInteger) {
+      add_column<std::int64_t>(file, path, rows, [&](const EventRow& row) {
+        return std::get<std::int64_t>(column.of(row));
+      });
+    } else {
+      add_column<std::string>(file, path, rows, [&](const EventRow& row) {
+        return std::get<std::string_view>(column.of(row));
+      });
+    }
+  }
+}
+
+void add_regions(Hdf5File& file, const std::string& group, const RunResult& run) {
+  file.add_group(group);
+  add_column<std::string>(file, group + "/table", run.regions, [&](const FinalRegion& region) {
+    return run.tables[region.info->table].name;
+  });
+  add_column<std::string>(file, group + "/start_key", run.regions, [](const FinalRegion& region) {
+    return print_key(region.info->range.start);
+  });
+  add_column<std::string>(file, group + "/end_key", run.regions, [](const FinalRegion& region) {
+    return print_key(region.info->range.end);
+  });
+  add_column<std::int64_t>(file, group + "/server", run.regions, &FinalRegion::server);
+  add_column<std::int64_t>(file, group + "/bytes", run.regions, &FinalRegion::bytes);
+  add_column<std::int64_t>(file, group + "/files", run.regions, &FinalRegion::files);
+  add_column<std::int64_t>(file, group + "/references", run.regions, &FinalRegion::references);
+}
+
+}  // namespace
+
+std::string to_hdf5(const Study& study) {
+  Hdf5File file;
+  file.set_attribute("/", "format", std::string("splitsim"));
+  file.set_attribute("/", "format_version", std::int64_t{kFormatVersion});
+  file.set_attribute("/", "scenario", study.scenario_name);
+  file.set_attribute("/", "seed", static_cast<std::int64_t>(study.runs[0].seed));
+  add_column<std::string>(file, "/tables", study.runs[0].tables, &TableResult::name);
+  file.add("/warnings", all_warnings(study));
+  add_settings(file, study.settings);
+  add_summary(file, "/summary", median_summary(study));
+
+  file.add_group("/runs");
+  for (std::size_t index = 0; index < study.runs.size(); ++index) {
+    const RunResult& run = study.runs[index];
+    const std::string group = "/runs/" + std::to_string(index);
+    file.add_group(group);
+    file.set_attribute(group, "seed", static_cast<std::int64_t>(run.seed));
+    add_summary(file, group + "/summary", run.summary);
+    add_series(file, group + "/series", run.timeline);
+    add_events(file, group + "/events", event_rows(run));
+    add_regions(file, group + "/regions", run);
+  }
+  return file.bytes();
+}
+
+}  // namespace splitsim

@@ -1,0 +1,95 @@
+// Everything that is known of one run once it has ended. Outputs read this and nothing else.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sim/event.h"
+#include "sim/tally.h"
+
+namespace splitsim {
+
+struct FinalRegion {
+  RegionRef info;
+  int server;
+  std::int64_t bytes;
+  int files;
+  int references;
+  std::int64_t threshold;
+  bool oversized;
+};
+
+// The state at each sample. Lists by table or server hold one row for each time.
+struct Timeline {
+  std::vector<Time> time;
+  std::vector<std::vector<std::int64_t>> table_regions;
+  std::vector<std::vector<std::int64_t>> table_store_bytes;
+  std::vector<std::vector<std::int64_t>> table_writes;  // running totals
+  std::vector<std::vector<std::int64_t>> table_failed_writes;
+  // These are kept only on request.
+  std::vector<std::vector<std::int64_t>> server_regions;
+  std::vector<std::vector<std::int64_t>> server_store_bytes;
+  std::vector<std::vector<std::int64_t>> server_writes;
+  std::vector<std::vector<std::int64_t>> server_memstore_bytes;
+  std::vector<std::vector<std::int64_t>> server_compaction_queue;
+};
+
+struct Storm {
+  Time start;
+  Time end;
+  bool ended;  // its last references were compacted within the run
+  int splits;
+  std::vector<int> tables;
+  int worst_server;
+  int worst_server_splits;
+  std::int64_t bytes_rewritten;
+  Time offline;  // summed over regions
+  double delayed_writes;
+  std::string_view cause;
+  std::string reason;
+};
+
+struct Hotspot {
+  int table;
+  KeyRange range;  // when it was last seen
+  Time start;
+  Time end;
+  Time hot_time;
+  Time longest_episode;
+  int episodes;
+  bool daily;
+  int splits_survived;
+  std::vector<int> servers;
+  double peak_share;
+  std::string_view remedy;
+  std::string advice;
+};
+
+// One value for each of figures(), empty for something that never happened.
+using Summary = std::vector<std::optional<double>>;
+
+struct TableResult {
+  std::string name;
+  Summary summary;
+};
+
+struct RunResult {
+  std::uint64_t seed;
+  Time duration;  // as simulated
+  int servers;
+  bool stopped_early = false;
+  Summary summary;
+  std::vector<TableResult> tables;  // without the system's
+  Tally tally;
+  std::vector<Event> events;  // in order of time
+  std::vector<FinalRegion> regions;
+  Timeline timeline;
+  std::vector<Storm> storms;
+  std::vector<Hotspot> hotspots;
+  std::vector<std::string> warnings;
+};
+
+}  // namespace splitsim

@@ -1,0 +1,167 @@
+#include "analysis/sampler.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <utility>
+
+#include "sim/cluster.h"
+
+namespace splitsim {
+namespace {
+
+constexpr std::int64_t kMostTimelineRows = 4000;
+
+// What the region's latest writes look like.
+double indivisible_share(const Region& region) {
+  double weighted = 0;
+  double bytes = 0;
+  for (const Store& store : region.stores) {
+    double share = 0;
+    if (store.memstore.rows && store.memstore.rows->cells().count >= 100) {
+      share = store.memstore.rows->indivisible_share();
+    } else if (!store.files.empty() && !store.files.back().content.empty()) {
+      share = store.files.back().content.indivisible_share();
+    }
+    weighted += share * (store.memstore.heap_bytes + 1);
+    bytes += store.memstore.heap_bytes + 1;
+  }
+  double flow = 0;
+  double indivisible_flow = 0;
+  for (const Inflow& inflow : region.inflows) {
+    const double sent = inflow.slice->count(inflow.window_from, inflow.sent);
+    if (sent <= 0) continue;
+    flow += sent;
+    indivisible_flow += sent * inflow.slice->indivisible_share(inflow.window_from, inflow.sent);
+  }
+  return flow > 0 ? indivisible_flow / flow : bytes > 0 ? weighted / bytes : 0;
+}
+
+template <class Figure>
+std::vector<std::int64_t> row_of(const std::vector<Tally>& tallies, Figure figure) {
+  std::vector<std::int64_t> row;
+  row.reserve(tallies.size());
+  for (const Tally& tally : tallies)
+    row.push_back(std::llround(static_cast<double>(tally.*figure)));
+  return row;
+}
+
+}  // namespace
+
+void Sampler::start(Cluster& cluster) {
+  cluster.at(0, [this, &cluster] { sample(cluster); });
+}
+
+void Sampler::sample(Cluster& cluster) {
+  cluster.catch_up();
+  std::vector<Tally> by_server(cluster.servers().size());
+  std::vector<Tally> by_table(user_tables_);
+  Tally total;
+  for (const RegionServer* server : cluster.servers()) {
+    for (const auto& [table, hosted] : server->hosted_tables()) {
+      if (table >= user_tables_) continue;
+      by_server[server->index()].merge(hosted.tally);
+      by_table[table].merge(hosted.tally);
+    }
+  }
+  for (const Tally& tally : by_table) total.merge(tally);
+
+  const Time now = cluster.now();
+  stopped_ = now < options_.duration && is_hopeless(total);
+  const bool is_last = stopped_ || now >= options_.duration;
+  const std::int64_t samples_per_row =
+      1 + options_.duration / options_.interval / kMostTimelineRows;
+  if (samples_++ % samples_per_row == 0 || is_last) extend_timeline(cluster, by_server, by_table);
+  look_for_heat(cluster, by_server);
+  if (options_.on_progress) options_.on_progress(now);
+  if (stopped_) cluster.stop();
+  if (!is_last)
+    cluster.at(std::min(now + options_.interval, options_.duration),
+               [this, &cluster] { sample(cluster); });
+}
+
+void Sampler::extend_timeline(const Cluster& cluster, const std::vector<Tally>& by_server,
+                              const std::vector<Tally>& by_table) {
+  timeline_.time.push_back(cluster.now());
+  timeline_.table_regions.push_back(row_of(by_table, &Tally::regions));
+  timeline_.table_store_bytes.push_back(row_of(by_table, &Tally::store_bytes));
+  timeline_.table_writes.push_back(row_of(by_table, &Tally::writes));
+  timeline_.table_failed_writes.push_back(row_of(by_table, &Tally::failed_writes));
+  if (!options_.keeps_server_series) return;
+  timeline_.server_regions.push_back(row_of(by_server, &Tally::regions));
+  timeline_.server_store_bytes.push_back(row_of(by_server, &Tally::store_bytes));
+  timeline_.server_writes.push_back(row_of(by_server, &Tally::writes));
+  timeline_.server_compaction_queue.push_back(row_of(by_server, &Tally::queued_compactions));
+  auto& memstores = timeline_.server_memstore_bytes.emplace_back();
+  for (RegionServer* server : cluster.servers())
+    memstores.push_back(std::max(0LL, std::llround(server->gate().heap_bytes())));
+}
+
+// An interval is lengthened until it holds enough writes. One without any is simply not hot.
+void Sampler::look_for_heat(const Cluster& cluster, const std::vector<Tally>& by_server) {
+  const auto servers = static_cast<int>(by_server.size());
+  writes_before_interval_.resize(by_server.size());
+  double writes = 0;
+  for (std::size_t i = 0; i < by_server.size(); ++i)
+    writes += by_server[i].writes - writes_before_interval_[i];
+  if (writes > 0 && writes < writes_to_tell_heat(servers)) return;
+
+  for (RegionServer* server : cluster.servers()) {
+    const double total = by_server[server->index()].writes;
+    const double own = total - std::exchange(writes_before_interval_[server->index()], total);
+    if (writes > 0 && own >= (hot_share(servers) - 1e-9) * writes)
+      note_heat(*server, own, writes, servers);
+    server->begin_interval();
+  }
+  interval_began_ = cluster.now();
+}
+
+// Takes the hottest regions of the hottest table, until the rest are no more than a fair load and
+// none of them is comparable.
+void Sampler::note_heat(RegionServer& server, double writes, double all_writes, int servers) {
+  std::vector<std::pair<double, Region*>> loads;
+  std::map<int, double> by_table;
+  for (const auto* regions : {&server.regions(), &server.retired_regions()}) {
+    for (Region* region : *regions) {
+      const double own = server.intake().writes_in_interval(*region);
+      if (own <= 0) continue;
+      loads.emplace_back(own, region);
+      by_table[region->info->table] += own;
+    }
+  }
+  if (loads.empty()) return;
+  const int table =
+      std::ranges::max_element(by_table, {}, [](const auto& entry) { return entry.second; })->first;
+  std::erase_if(loads, [table](const auto& load) { return load.second->info->table != table; });
+  std::ranges::stable_sort(loads, std::greater(), [](const auto& load) { return load.first; });
+
+  const auto [most, hottest] = loads.front();
+  Heat heat{interval_began_,
+            server.now(),
+            server.index(),
+            writes / all_writes,
+            most / all_writes,
+            indivisible_share(*hottest) * most / all_writes,
+            {},
+            hottest->range()};
+  constexpr std::size_t kMostRegionsKept = 64;
+  for (const auto& [own, region] : loads) {
+    if (writes <= all_writes / servers && own < most / 2) break;
+    writes -= own;
+    heat.range = heat.range.hull(region->range());
+    if (heat.regions.size() < kMostRegionsKept) heat.regions.push_back(region->info);
+  }
+  heat_.push_back(std::move(heat));
+}
+
+// Going on would take long and tell nothing new.
+bool Sampler::is_hopeless(const Tally& total) {
+  constexpr std::int64_t kMostFlushesWhileFailing = 100'000;
+  const Tally last = std::exchange(last_total_, total);
+  const bool failing = total.failed_writes - last.failed_writes > total.writes - last.writes;
+  flushes_while_failing_ =
+      failing ? flushes_while_failing_ + total.all_flushed().files - last.all_flushed().files : 0;
+  return flushes_while_failing_ > kMostFlushesWhileFailing;
+}
+
+}  // namespace splitsim

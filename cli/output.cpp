@@ -1,0 +1,80 @@
+#include "cli/output.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <memory>
+#include <system_error>
+
+#include "cli/scratch.h"
+#include "sim/base/text.h"
+
+namespace splitsim {
+namespace {
+
+namespace fs = std::filesystem;
+
+void write_all(std::FILE* stream, std::string_view bytes, std::string_view shown_as) {
+  if (stream == nullptr || std::fwrite(bytes.data(), 1, bytes.size(), stream) != bytes.size() ||
+      std::fflush(stream) != 0) {
+    throw std::system_error(errno, std::generic_category(),
+                            fmt::format("cannot write {}", shown_as));
+  }
+}
+
+}  // namespace
+
+void print_result(std::string_view text) { write_all(stdout, text, "the result"); }
+
+void print_warnings(const std::vector<std::string>& warnings) {
+  for (const std::string& warning : warnings)
+    std::fputs(("warning: " + for_terminal(warning) + "\n").c_str(), stderr);
+}
+
+void write_file(const fs::path& path, std::string_view bytes, std::string_view shown_as) {
+  auto lock = defer_interrupts();
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "wb"),
+                                                             std::fclose);
+  lock.unlock();
+  write_all(file.get(), bytes, shown_as);
+  // Some file systems report a full disk only now.
+  if (fsync(fileno(file.get())) != 0)
+    throw std::system_error(errno, std::generic_category(),
+                            fmt::format("cannot write {}", shown_as));
+}
+
+OutputFolder::OutputFolder(const std::string& path, std::vector<std::string> names,
+                           const std::vector<InputFile>& inputs)
+    : names_(std::move(names)) {
+  const Origin option{"--out"};
+  if (path.empty()) throw InputError(option, "expected a folder");
+  std::error_code ignored;
+  path_ = fs::absolute(path).lexically_normal();
+  for (existing_ancestor_ = path_; !fs::exists(existing_ancestor_, ignored);)
+    existing_ancestor_ = existing_ancestor_.parent_path();
+  if (!fs::is_directory(existing_ancestor_))
+    throw InputError(option, existing_ancestor_.string() + " is not a folder");
+  for (const std::string& name : names_) {
+    if (fs::is_directory(path_ / name, ignored))
+      throw InputError(option, (path_ / name).string() + " is a folder");
+    for (const InputFile& input : inputs) {
+      if (fs::equivalent(input.path, path_ / name, ignored))
+        throw InputError(
+            option,
+            fmt::format("writing {} would replace an input; choose another folder", input.path));
+    }
+  }
+  const ScratchFolder trial(existing_ancestor_);
+}
+
+void OutputFolder::publish(const std::vector<std::string>& contents) const {
+  const ScratchFolder scratch(existing_ancestor_);
+  for (std::size_t i = 0; i < names_.size(); ++i)
+    write_file(scratch.path() / names_[i], contents[i], (path_ / names_[i]).string());
+  const auto lock = defer_interrupts();
+  fs::create_directories(path_);
+  for (const std::string& name : names_) fs::rename(scratch.path() / name, path_ / name);
+}
+
+}  // namespace splitsim

@@ -1,0 +1,38 @@
+// Where results and messages go.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "input/byte_source.h"
+
+namespace splitsim {
+
+// Throws if standard output does not take it all.
+void print_result(std::string_view text);
+void print_warnings(const std::vector<std::string>& warnings);
+
+// Writes or throws. An interrupt cannot come between creating the file and noticing it.
+void write_file(const std::filesystem::path& path, std::string_view bytes,
+                std::string_view shown_as);
+
+// A folder that receives its files whole and together, or not at all.
+class OutputFolder {
+ public:
+  // Refuses at once if `names` could not be written there, or would replace one of `inputs`.
+  OutputFolder(const std::string& path, std::vector<std::string> names,
+               const std::vector<InputFile>& inputs);
+
+  // One content for each name.
+  void publish(const std::vector<std::string>& contents) const;
+
+ private:
+  std::filesystem::path path_;
+  std::filesystem::path existing_ancestor_;  // or the folder itself
+  std::vector<std::string> names_;
+};
+
+}  // namespace splitsim

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+#include "analysis/output/study.h"
+#include "cli/model.h"
+
+namespace splitsim {
+
+struct RunOptions {
+  std::uint64_t first_seed = 1;
+  int runs = 1;
+  int jobs = 1;
+  bool keeps_server_series = false;
+  // Told the share that is done, from any thread.
+  std::function<void(double)> on_progress = nullptr;
+};
+
+// The same model and seeds give the same study for any number of jobs.
+Study simulate(const Model& model, const RunOptions& options);
+
+}  // namespace splitsim

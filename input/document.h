@@ -1,0 +1,31 @@
+// A scenario's TOML as a plain tree in which every value knows where it was written.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sim/base/input_error.h"
+
+namespace splitsim {
+
+struct Node {
+  enum class Kind : std::uint8_t { kText, kNumber, kFlag, kList, kTable };
+
+  Kind kind = Kind::kTable;
+  std::string name;  // within the parent table
+  std::string text;  // of any single value, a date too
+  std::vector<Node> children;
+  Origin origin;
+
+  const Node* find(std::string_view child) const;
+  Node* find(std::string_view child);
+};
+
+Node parse_document(std::string_view toml, const std::string& source);
+
+// Applies "PATH=VALUE". A path names a place in the scenario, or an HBase setting.
+void apply_override(Node& root, std::string_view assignment);
+
+}  // namespace splitsim

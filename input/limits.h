@@ -1,0 +1,25 @@
+// Input past these limits is refused. Each is well above what real clusters bring.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "sim/base/text.h"
+
+namespace splitsim::limits {
+
+constexpr int kServers = 10'000;
+constexpr int kRegions = 1'000'000;  // at the start, in all tables
+constexpr Time kDuration = 3660 * kDay;
+constexpr double kWritesPerSecond = 1e12;
+constexpr std::int64_t kRateChanges = 10'000'000;
+constexpr std::size_t kKeyBytes = 32767;  // HBase's own limit
+constexpr std::int64_t kValueBytes = 2 * kGigabyte - 1;
+constexpr std::size_t kLineBytes = 4 * kMegabyte;
+constexpr std::size_t kSettingsFileBytes = 256 * kMegabyte;
+constexpr std::size_t kKeyFileBytes = 4 * kGigabyte;
+constexpr std::size_t kNesting = 32;
+constexpr int kIncludes = 1000;
+constexpr int kRuns = 100'000;
+
+}  // namespace splitsim::limits

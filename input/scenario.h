@@ -1,0 +1,114 @@
+// A scenario as plain data: checked for form and range, but not yet turned into a model.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "input/section.h"
+#include "input/trace_reader.h"
+#include "sim/settings/server_settings.h"
+
+namespace splitsim {
+
+struct PresplitSpec {
+  std::string algorithm;
+  int regions;
+  std::optional<Key> first;
+  std::optional<Key> last;
+  Origin origin;
+};
+
+struct TableSpec {
+  TableDescriptor descriptor;
+  std::vector<Key> split_keys;  // ascending
+  std::optional<PresplitSpec> presplit;
+  Origin origin;
+};
+
+// The product of a base rate, a daily cycle and bursts.
+struct RateSpec {
+  struct Point {
+    Time at;
+    double rate;
+    bool ramp;  // reached gradually from the point before
+  };
+  struct Burst {
+    Time every;
+    Time length;
+    Time first;
+    double factor;
+  };
+
+  std::vector<Point> points;  // ascending; the first is the workload's start
+  std::vector<double> daily;  // factors for equal parts of the day, with a mean of 1
+  std::optional<Burst> burst;
+};
+
+// The cells that each write holds.
+struct RowShape {
+  int table;
+  int family;
+  int columns;
+  std::int64_t column_name_bytes;  // the family's name and a qualifier
+};
+
+struct TemplateSpec {
+  std::string text;
+  bool escaped_files = false;
+  std::string folder;  // where its files are
+  Origin origin;
+};
+
+struct WorkloadSpec {
+  RowShape shape;
+  Time start;
+  Time stop;
+  Origin origin;
+
+  std::optional<TraceSpec> trace;  // or else the rest
+  TemplateSpec key;
+  RateSpec rate;
+  std::int64_t value_size = 0;
+};
+
+struct AnalysisSpec {
+  Time storm_window;
+  int storm_splits;
+  Time sample_interval;
+  bool reports_all_work;
+};
+
+struct Scenario {
+  std::string name;  // the file's, without its folder
+  Time duration;
+  std::uint64_t seed;
+  WallClock clock;
+  bool has_start_time;
+
+  int servers;
+  Jvm jvm;
+  std::optional<Time> uptime;
+  bool balancer;
+  bool normalizer;
+  Hardware hardware;
+  Properties site;
+
+  std::vector<TableSpec> tables;
+  std::vector<WorkloadSpec> workloads;
+  AnalysisSpec analysis;
+
+  std::vector<InputFile> files;  // all that it reads
+  std::vector<std::string> warnings;
+};
+
+// `overrides` are the texts of --set.
+Scenario read_scenario(const std::string& path, const std::vector<std::string>& overrides);
+Scenario parse_scenario(std::string_view toml, const std::string& path,
+                        const std::vector<std::string>& overrides);
+
+// Every key that a scenario can have.
+std::vector<KeyDeclaration> scenario_keys();
+
+}  // namespace splitsim

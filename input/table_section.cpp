@@ -1,0 +1,165 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "input/key_file.h"
+#include "input/limits.h"
+#include "input/quantity.h"
+#include "input/scenario_sections.h"
+#include "sim/settings/descriptor_values.h"
+
+namespace splitsim {
+namespace {
+
+constexpr std::size_t kMostFamilies = 64;
+
+// A scenario key that stands for a descriptor's value. The command line beats the file.
+void define(Properties& properties, const std::string& name, const Value& key, std::string value) {
+  const auto [place, added] = properties.try_emplace(name, Definition{value, key.origin()});
+  if (added || (place->second.origin.line == 0 && key.origin().line > 0)) return;
+  if (key.origin().line > 0) key.reject("the attribute " + name + " sets the same");
+  place->second = {std::move(value), key.origin()};
+}
+
+std::string ttl_seconds(const Value& ttl) {
+  if (lower_case(ttl.text()) == "forever") return "FOREVER";
+  const Time time = parse_duration(ttl.text()).value_or(0);
+  if (time < kSecond || time % kSecond != 0 || time / kSecond > kTtlForever)
+    ttl.reject(R"(expected whole seconds, a time such as "90d", or "forever")");
+  return std::to_string(time / kSecond);
+}
+
+FamilyDescriptor read_family(const Value& value) {
+  if (!value.is_table()) return {.name = value.text()};
+  Section section = value.section();
+  FamilyDescriptor family{.name =
+                              section.required("name", "Its bytes are part of every cell.").text()};
+  const auto versions = section.optional("versions", "Sets `VERSIONS`.");
+  const auto min_versions = section.optional("min_versions", "Sets `MIN_VERSIONS`.");
+  const auto ttl =
+      section.optional("ttl", R"(Sets `TTL`: a time such as `"90d"`, or `"forever"`.)");
+  family.compression_ratio = section
+                                 .value("compression_ratio", "1.0",
+                                        "Stored over raw bytes, after encoding and compression.")
+                                 .number(0.001, 2);
+  if (const auto attributes = section.optional(
+          "attributes", "The family descriptor's values, and HBase settings for this family.")) {
+    family.values = attributes->properties();
+  }
+  section.finish();
+  if (versions) define(family.values, "VERSIONS", *versions, versions->text());
+  if (min_versions) define(family.values, "MIN_VERSIONS", *min_versions, min_versions->text());
+  if (ttl) define(family.values, "TTL", *ttl, ttl_seconds(*ttl));
+  return family;
+}
+
+std::vector<FamilyDescriptor> read_families(const Value& list) {
+  std::vector<FamilyDescriptor> families;
+  for (const Value& item : list.list()) {
+    FamilyDescriptor family = read_family(item);
+    if (family.name.empty() || family.name.size() > 127)
+      throw InputError(item.origin(), "a family's name needs 1 to 127 bytes");
+    if (std::ranges::count(families, family.name, &FamilyDescriptor::name) > 0)
+      throw InputError(item.origin(), "there are two families " + in_quotes(family.name));
+    families.push_back(std::move(family));
+    if (families.size() > kMostFamilies)
+      list.reject(fmt::format("a table may have at most {} families", kMostFamilies));
+  }
+  if (families.empty()) list.reject("HBase refuses a table without families");
+  return families;
+}
+
+PresplitSpec read_presplit(Section section) {
+  PresplitSpec presplit{
+      .algorithm = section
+                       .required("algorithm",
+                                 "`hex`, `decimal` or `uniform` as in HBase's RegionSplitter, or "
+                                 "`range` as in `createTable(start, end, n)`.")
+                       .text(),
+      .regions = static_cast<int>(
+          section.required("regions", "How many regions to make.").integer(1, limits::kRegions)),
+      .origin = section.origin()};
+  if (const auto first = section.optional("first", "The lowest key. `range` needs it."))
+    presplit.first = first->key();
+  if (const auto last = section.optional("last", "The highest key. `range` needs it."))
+    presplit.last = last->key();
+  section.finish();
+  return presplit;
+}
+
+int initial_regions(const TableSpec& table) {
+  return table.presplit ? table.presplit->regions : static_cast<int>(table.split_keys.size()) + 1;
+}
+
+void check_name(const Value& name, const Scenario& scenario, Reading& reading) {
+  const std::string text = name.text();
+  if (text.empty() || text.starts_with("hbase:"))
+    name.reject("a table needs a name outside HBase's own namespace");
+  for (const TableSpec& other : scenario.tables) {
+    if (other.descriptor.name == text) name.reject("there are two tables of this name");
+  }
+  const auto legal = [](char letter) {
+    return letter < 0 || std::isalnum(letter) != 0 ||
+           std::string_view("_-.:").find(letter) != std::string_view::npos;
+  };
+  if (!std::ranges::all_of(text, legal))
+    reading.warnings.push_back(name.origin().text() + ": HBase would refuse the table name " +
+                               in_quotes(text));
+}
+
+}  // namespace
+
+TableSpec read_table(Section& section, const Scenario& scenario, Reading& reading) {
+  const Value name = section.required("name", "The table's name.");
+  const auto policy = section.optional(
+      "policy", "The split policy, by its short name or HBase's class name. Default: the site's.");
+  const Value families =
+      section.value("families", "d", "A list of families: names, or tables with the keys below.");
+  const auto attributes = section.optional(
+      "attributes", "The table descriptor's values, and HBase settings for this table.");
+  const auto splits = section.optional("splits", "A list of split keys to start from.");
+  const auto splits_file = section.optional(
+      "splits_file", "The same in a file, one key a line, as the shell's `SPLITS_FILE`.");
+  const auto presplit = section.optional("presplit", "Computes the split keys; see below.");
+  section.finish();
+
+  check_name(name, scenario, reading);
+  TableSpec table{.descriptor = {name.text(), attributes ? attributes->properties() : Properties(),
+                                 read_families(families)},
+                  .origin = section.origin()};
+  if (policy) define(table.descriptor.attributes, "SPLIT_POLICY", *policy, policy->text());
+
+  // A way that is given on the command line replaces the file's.
+  std::vector<const std::optional<Value>*> ways = {&splits, &splits_file, &presplit};
+  std::erase_if(ways, [](const auto* way) { return !way->has_value(); });
+  const auto in_file = [](const auto* way) { return (*way)->origin().line > 0; };
+  if (!std::ranges::all_of(ways, in_file)) std::erase_if(ways, in_file);
+  if (ways.size() > 1) (*ways[1])->reject("give only one of splits, splits_file and presplit");
+  const auto* way = ways.empty() ? nullptr : ways[0];
+  std::vector<SplitKey> keys;
+  if (way == &splits) {
+    for (const Value& key : splits->list()) keys.push_back({key.key(), key.origin()});
+  }
+  if (way == &splits_file) keys = read_splits_file(splits_file->file(), reading.warnings);
+  if (way == &presplit) table.presplit = read_presplit(presplit->section());
+  table.split_keys = sort_split_keys(std::move(keys));
+
+  std::int64_t regions = initial_regions(table);
+  for (const TableSpec& other : scenario.tables) regions += initial_regions(other);
+  if (regions > limits::kRegions)
+    throw InputError(table.origin,
+                     fmt::format("a scenario may start with at most {} regions", limits::kRegions));
+  return table;
+}
+
+int table_named(const Value& name, const Scenario& scenario) {
+  std::vector<std::string> names;
+  for (const TableSpec& table : scenario.tables) {
+    if (table.descriptor.name == name.text()) return static_cast<int>(names.size());
+    names.push_back(table.descriptor.name);
+  }
+  name.reject("the scenario has no such table" + suggestion(name.text(), names));
+}
+
+}  // namespace splitsim

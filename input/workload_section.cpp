@@ -1,0 +1,179 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <numeric>
+#include <optional>
+#include <utility>
+
+#include "input/limits.h"
+#include "input/scenario_sections.h"
+
+namespace splitsim {
+namespace {
+
+double writes_per_second(const Value& rate) { return rate.number(0, limits::kWritesPerSecond); }
+
+std::vector<double> read_daily(const Value& daily) {
+  constexpr int kPartsOfDay = 96;
+  std::vector<double> factors;
+  if (daily.is_list()) {
+    for (const Value& factor : daily.list())
+      factors.push_back(factor.number(0, limits::kWritesPerSecond));
+    const double sum = std::accumulate(factors.begin(), factors.end(), 0.0);
+    if (sum <= 0 || factors.size() > 1440) daily.reject("expected up to 1440 numbers, not all 0");
+    for (double& factor : factors) factor *= static_cast<double>(factors.size()) / sum;
+    return factors;
+  }
+  Section section = daily.section();
+  const Time peak =
+      section.value("peak", "14:00", "The time of day of the highest rate.").time_of_day();
+  const double swing =
+      section
+          .value("swing", "0.5",
+                 "The share by which the peak is above the mean, and the trough below it.")
+          .number(0, 1);
+  section.finish();
+  for (int part = 0; part < kPartsOfDay; ++part) {
+    const double days_from_peak = (part + 0.5) / kPartsOfDay - to_seconds(peak) / to_seconds(kDay);
+    factors.push_back(1 + swing * std::cos(2 * std::numbers::pi * days_from_peak));
+  }
+  return factors;
+}
+
+RateSpec::Burst read_burst(Section section, const WorkloadSpec& workload) {
+  const Value every = section.required("every", "From the start of one burst to the next.");
+  const Value length = section.required("length", "How long each lasts.");
+  const double factor =
+      section.required("factor", "The rate is this many times higher meanwhile.").number(0, 1e6);
+  const auto first =
+      section.optional("first", "When the first begins. Default: the workload's start.");
+  section.finish();
+  const RateSpec::Burst burst{every.duration(kBatchPeriod), length.duration(kMillisecond),
+                              first ? first->duration() : workload.start, factor};
+  if (burst.length > burst.every) length.reject("a burst cannot last longer than `every`");
+  if (2 * ((workload.stop - workload.start) / burst.every) > limits::kRateChanges) {
+    every.reject(
+        fmt::format("a rate may change at most {} times", print_count(limits::kRateChanges)));
+  }
+  return burst;
+}
+
+void add_step(Section section, RateSpec& rate) {
+  const Value at = section.required("at", "When the rate changes.");
+  const double writes =
+      writes_per_second(section.required("rate", "Writes a second from then on."));
+  const bool ramp =
+      section.value("ramp", "false", "Reach that rate gradually from the step before.").flag();
+  section.finish();
+  if (at.duration() < rate.points.back().at)
+    at.reject("steps must come in order of time, from the workload's start on");
+  rate.points.push_back({at.duration(), writes, ramp});
+}
+
+// Refuses keys that belong to the other kind of workload.
+void forbid(std::initializer_list<const std::optional<Value>*> keys, std::string_view cause) {
+  for (const auto* key : keys) {
+    if (key->has_value()) (*key)->reject(cause);
+  }
+}
+
+std::string text_or_empty(const std::optional<Value>& value) { return value ? value->text() : ""; }
+
+}  // namespace
+
+RowShape read_row_shape(Section& section, const Scenario& scenario) {
+  RowShape shape{
+      .table = table_named(section.required("table", "The table that it writes to."), scenario)};
+  const auto& families = scenario.tables[shape.table].descriptor.families;
+  if (const auto family = section.optional("family", "Default: the table's first.")) {
+    std::vector<std::string> names;
+    std::ranges::transform(families, std::back_inserter(names), &FamilyDescriptor::name);
+    shape.family = static_cast<int>(std::ranges::find(names, family->text()) - names.begin());
+    if (std::cmp_equal(shape.family, names.size()))
+      family->reject("the table has no such family" + suggestion(family->text(), names));
+  }
+  shape.columns = static_cast<int>(
+      section.value("columns", "1", "Cells in each write. Each has a value of the full size.")
+          .integer(1, 1'000'000));
+  const double qualifier =
+      section.value("qualifier_size", "1", "Bytes of each cell's qualifier.").size(0, kMegabyte);
+  shape.column_name_bytes =
+      static_cast<std::int64_t>(qualifier) + std::ssize(families[shape.family].name);
+  return shape;
+}
+
+WorkloadSpec read_workload(Section& section, const Scenario& scenario, Reading& reading) {
+  section.optional("name", "Lets `--set` address it.");
+  WorkloadSpec workload{.shape = read_row_shape(section, scenario), .origin = section.origin()};
+  const auto key = section.optional("key", "A key template.");
+  const auto value_size = section.optional(
+      "value_size", "Bytes of each value. A trace needs it only if it has no column of sizes.");
+  const auto rate = section.optional("rate", "Writes a second, for a key template.");
+  const auto ramp_to =
+      section.optional("ramp_to", "The rate moves evenly to this one, from `start` to `stop`.");
+  const auto steps = section.optional("steps", "A list of changes of the rate; see below.");
+  const auto daily = section.optional("daily",
+                                      "A daily cycle around the rate: a wave as below, or a list "
+                                      "of weights for equal parts of the day.");
+  const auto burst = section.optional("burst", "Regular bursts; see below.");
+  workload.start =
+      section.value("start", "0s", "When the writes begin. A trace's times count from here.")
+          .duration();
+  const auto stop = section.optional("stop", "When they end. Default: the end of the run.");
+  const auto trace = section.optional(
+      "trace", "In place of `key`: a CSV or TSV file of writes, or `-` for standard input.");
+  const auto time_column =
+      section.optional("time_column", "The trace's column of times, if its name is unusual.");
+  const auto key_column = section.optional("key_column", "Likewise for keys.");
+  const auto size_column = section.optional("size_column", "Likewise for value sizes.");
+  const auto date_order =
+      section.optional("date_order", "`day_first` or `month_first`, for dates such as 01/02/2027.");
+  const bool escaped =
+      section
+          .value("escaped", "false",
+                 "Keys in the trace, or in files that the template picks from, use `\\xHH`.")
+          .flag();
+  section.finish();
+
+  workload.stop = stop ? stop->duration() : std::max(workload.start, scenario.duration);
+  if (workload.stop < workload.start) stop->reject("the workload would stop before its start");
+  if (value_size) workload.value_size = std::llround(value_size->size(0, limits::kValueBytes));
+
+  if (trace) {
+    forbid({&key, &rate, &ramp_to, &steps, &daily, &burst},
+           "a workload with a trace takes its keys and times from there");
+    workload.trace = TraceSpec{trace->file(),
+                               text_or_empty(time_column),
+                               text_or_empty(key_column),
+                               text_or_empty(size_column),
+                               value_size ? std::optional(workload.value_size) : std::nullopt,
+                               escaped};
+    if (date_order)
+      workload.trace->date_order = date_order->word({"day_first", "month_first"}) == "day_first"
+                                       ? DateOrder::kDayFirst
+                                       : DateOrder::kMonthFirst;
+    workload.trace->utc_offset = scenario.clock.utc_offset;
+    if (scenario.has_start_time) workload.trace->start_time = scenario.clock.epoch_time;
+    return workload;
+  }
+
+  forbid({&time_column, &key_column, &size_column, &date_order},
+         "this is only for a workload with a trace");
+  if (!key) throw InputError(workload.origin, "the workload needs a key template or a trace");
+  if (!rate && !steps)
+    throw InputError(workload.origin, "the workload needs a rate, in writes a second");
+  if (!value_size) throw InputError(workload.origin, "the workload needs a value_size");
+  workload.key = {key->text(), escaped, reading.folder, key->origin()};
+  workload.rate.points = {{workload.start, rate ? writes_per_second(*rate) : 0, false}};
+  if (steps && ramp_to) ramp_to->reject("with steps, give a step `ramp = true` instead");
+  if (ramp_to) workload.rate.points.push_back({workload.stop, writes_per_second(*ramp_to), true});
+  for (const Value& step : steps ? steps->list() : std::vector<Value>())
+    add_step(step.section(), workload.rate);
+  if (daily) workload.rate.daily = read_daily(*daily);
+  if (burst) workload.rate.burst = read_burst(burst->section(), workload);
+  return workload;
+}
+
+}  // namespace splitsim

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+
+namespace splitsim {
+
+// Where the user wrote something: a line of a file, a whole file, or a command-line option.
+struct Origin {
+  std::string source;
+  std::int64_t line = 0;
+
+  std::string text() const { return line > 0 ? source + ":" + std::to_string(line) : source; }
+};
+
+// Bad input or usage, as opposed to a failure of the program or its machine.
+class InputError : public std::runtime_error {
+ public:
+  InputError(const Origin& origin, const std::string& cause)
+      : std::runtime_error(origin.source.empty() ? cause : origin.text() + ": " + cause) {}
+};
+
+}  // namespace splitsim

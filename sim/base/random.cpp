@@ -1,0 +1,23 @@
+#include "sim/base/random.h"
+
+#include <boost/random/exponential_distribution.hpp>
+#include <boost/random/normal_distribution.hpp>
+#include <boost/random/uniform_int_distribution.hpp>
+
+namespace splitsim {
+
+Random Random::fork(std::string_view name) const {
+  std::uint64_t digest = name.size();
+  for (const char byte : name) digest = scramble(digest + static_cast<unsigned char>(byte));
+  return fork(digest);
+}
+
+double Random::normal() { return boost::random::normal_distribution<double>()(*this); }
+
+double Random::exponential() { return boost::random::exponential_distribution<double>()(*this); }
+
+std::size_t Random::below(std::size_t count) {
+  return boost::random::uniform_int_distribution<std::size_t>(0, count - 1)(*this);
+}
+
+}  // namespace splitsim

@@ -1,0 +1,124 @@
+#include "sim/cluster.h"
+
+#include <algorithm>
+
+namespace splitsim {
+namespace {
+
+void append_heirs(Region* region, std::vector<Region*>& heirs) {
+  std::vector<Region*> pending = {region};
+  while (!pending.empty()) {
+    Region* next = pending.back();
+    pending.pop_back();
+    if (next->state == RegionState::kReplaced) {
+      pending.insert(pending.end(), next->successors.rbegin(), next->successors.rend());
+    } else if (heirs.empty() || heirs.back()->range().start < next->range().start) {
+      heirs.push_back(next);
+    }
+  }
+}
+
+}  // namespace
+
+Cluster::Cluster(ClusterSpec spec, Observer& observer, int threads)
+    : spec_(std::move(spec)), observer_(observer), workers_(threads), master_(*this) {
+  Random random = Random(spec_.seed).fork("uptime");
+  for (int index = 0; index < spec_.servers; ++index) {
+    const Time uptime = spec_.uptime.value_or(static_cast<Time>(random.uniform() * kDay));
+    servers_.push_back(&all_servers_.emplace_back(index, spec_, master_, now_, -uptime));
+  }
+  if (spec_.settings.separate_daughters) watched_ = servers_;
+}
+
+void Cluster::add_table(const TableDefinition& definition) {
+  tables_.emplace_back(Table{.index = static_cast<int>(tables_.size()), .definition = &definition});
+}
+
+void Cluster::add_stream(const Stream& stream) {
+  tables_[stream.table()].streams.push_back(&stream);
+}
+
+void Cluster::run(Time end) {
+  end_ = end;
+  do {
+    now_ = next_stop();
+    send_rows_until(now_);
+    for (RegionServer* server : watched_) server->run_until(now_);
+    while (agenda_.next_time() <= now_) agenda_.take_next()();
+  } while (now_ < end_);
+  catch_up();
+  for (RegionServer* server : servers_) server->end_spells();
+  pass_on_events();
+}
+
+Time Cluster::next_stop() {
+  Time stop = std::min(end_, agenda_.next_time());
+  if (watched_.empty()) return stop;
+  for (const RegionServer* server : watched_) stop = std::min(stop, server->next_event());
+  for (RowSource* source : row_sources_) stop = std::min(stop, source->next_time());
+  return std::max(stop, now_);
+}
+
+// A server's clock never goes back, so the sources take turns in order of time.
+void Cluster::send_rows_until(Time time) {
+  while (!row_sources_.empty()) {
+    RowSource* first = *std::ranges::min_element(row_sources_, {}, &RowSource::next_time);
+    if (first->next_time() > time) return;
+    Time turn_ends = time;
+    for (RowSource* other : row_sources_) {
+      if (other != first) turn_ends = std::min(turn_ends, other->next_time());
+    }
+    first->send_until(turn_ends);
+  }
+}
+
+RegionServer& Cluster::caught_up(RegionServer& server) const {
+  server.run_until(now_);
+  return server;
+}
+
+void Cluster::catch_up() {
+  const auto catch_up_one = [this](std::size_t index) {
+    RegionServer& server = caught_up(*servers_[index]);
+    server.intake().settle_refusing_regions();
+    server.gate().update_all();
+  };
+  // Replayed rows share their sample's budget across servers.
+  if (row_sources_.empty()) {
+    workers_.for_each(servers_.size(), catch_up_one);
+  } else {
+    for (std::size_t index = 0; index < servers_.size(); ++index) catch_up_one(index);
+  }
+  pass_on_events();
+}
+
+void Cluster::pass_on_events() {
+  for (RegionServer* server : servers_) {
+    for (Event& event : server->journal()) observer_.observe(std::move(event));
+    server->journal().clear();
+  }
+}
+
+const std::vector<Region*>& Cluster::regions_of(int table) {
+  std::vector<Region*>& regions = tables_[table].regions;
+  std::vector<Region*> current;
+  current.reserve(regions.size());
+  for (Region* region : regions) append_heirs(region, current);
+  return regions = std::move(current);
+}
+
+std::vector<double> Cluster::waiting_writes() const {
+  std::vector<double> waiting(tables_.size());
+  for (RegionServer* server : servers_) {
+    server->gate().add_held_writes(waiting);
+    for (const Region* region : server->regions()) {
+      for (const Inflow& inflow : region->inflows)
+        waiting[region->info->table] += inflow.backlog.writes();
+    }
+  }
+  for (const RowSource* source : row_sources_)
+    waiting[source->table()] += static_cast<double>(source->waiting_rows());
+  return waiting;
+}
+
+}  // namespace splitsim

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <queue>
+#include <tuple>
+#include <vector>
+
+#include "sim/server/region.h"
+#include "sim/storage/compaction_selection.h"
+
+namespace splitsim {
+
+// The compaction half of HBase's CompactSplit, with the periodic checker: two queues and their
+// threads.
+class Compactor {
+ public:
+  explicit Compactor(RegionServer& server);
+
+  // A system request, which picks its files only when a thread takes it.
+  void request(Region& region, Store& store);
+  void request_for_all_stores(Region& region);
+  // A major compaction whose files are picked at once.
+  void request_major(Region& region, Store& store, bool by_user);
+  void region_opened(Region& region);
+  // Stops the region's running compactions at their next check.
+  void abort(const Region& region);
+
+  void run_checker();
+  void finish(std::uint32_t compaction, bool aborted);
+
+  int queued() const { return static_cast<int>(short_queue_.size() + long_queue_.size()); }
+  int longest_queue() const { return longest_queue_; }
+  // Counts the wait of requests that are still queued, and empties the queues.
+  void end_waits();
+
+ private:
+  struct Request {
+    int priority;
+    std::uint32_t compaction = 0;  // marks the selected files; 0 until they are
+    std::uint64_t order = 0;
+    Region* region;
+    Store* store;
+    Time queued_at;
+    Selection selection;
+
+    // True if `other` runs first.
+    bool operator<(const Request& other) const {
+      return std::tuple(priority, compaction == 0, order) >
+             std::tuple(other.priority, other.compaction == 0, other.order);
+    }
+  };
+  using Queue = std::priority_queue<Request>;
+
+  struct Running {
+    Request request;
+    bool on_long_thread;
+    Time began;
+    StoreFile output;
+  };
+
+  bool accepts(const Region& region) const;
+  bool select(Request& request, bool by_user);
+  void release_files(Request& request);
+  Queue& queue_for(const Request& request);
+  void enqueue(Queue& queue, Request request);
+  void dispatch();
+  void take_from(Queue& queue, bool on_long_thread);
+  void start(const Request& request, bool on_long_thread);
+  void commit(Running& job);
+  void report_references(Region& region, Store& store, std::int64_t bytes_written);
+  Chore checker_for(const FamilySettings& family) const;
+
+  RegionServer& server_;
+  Random random_;
+  Queue short_queue_;
+  Queue long_queue_;
+  std::vector<Running> running_;
+  int idle_short_threads_;
+  int idle_long_threads_;
+  int longest_queue_ = 0;
+  std::uint32_t selections_ = 0;
+  bool off_peak_taken_ = false;
+  Time next_check_ = kNever;
+};
+
+}  // namespace splitsim

@@ -1,0 +1,170 @@
+#include "sim/server/splitter.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "sim/base/text.h"
+#include "sim/master/master.h"
+#include "sim/server/region_server.h"
+
+namespace splitsim {
+namespace {
+
+struct TriggerWords {
+  std::string_view cause;
+  std::string_view when;
+};
+
+constexpr std::array<TriggerWords, 3> kTriggerWords = {
+    {{"flush", "after a flush"},
+     {"delayed_flush", "when a flush was delayed"},
+     {"compaction", "after a compaction"}}};
+
+}  // namespace
+
+void Splitter::check_after_flush(Region& region, bool needs_compaction) {
+  if (!check(region, SplitTrigger::kFlush).has_key && needs_compaction)
+    server_.compactor().request_for_all_stores(region);
+}
+
+bool Splitter::request(Region& region, SplitTrigger trigger) {
+  return check(region, trigger).asked_master;
+}
+
+bool Splitter::policy_wants_split(Region& region) {
+  server_.intake().settle(region);
+  return region.policy->should_split({.age = server_.now() - region.opened,
+                                      .size = region.split_size(),
+                                      .table_regions_on_server = region.hosted->online_regions,
+                                      .accepted_writes = region.writes,
+                                      .refused_batches = server_.intake().refused_batches(region)});
+}
+
+std::optional<Key> Splitter::split_key(const Region& region) {
+  std::optional<Key> key;
+  std::int64_t largest = 0;
+  for (const Store& store : region.stores) {
+    if (store.bytes <= largest) continue;
+    const StoreFile& file = *std::ranges::max_element(store.files, {}, &StoreFile::bytes);
+    if (auto row = split_row(file, store.family->format)) {
+      key = std::move(row);
+      largest = store.bytes;
+    }
+  }
+  if (key) key = region.table->restrict_key(region.policy->adjust_key(std::move(*key)));
+  return key;
+}
+
+Refusal Splitter::blocked_by_references(const Region& region) const {
+  if (region.reference_count() == 0) {
+    return {"references_not_archived",
+            "its reference files are compacted, but count until the discharger archives them "
+            "(hbase.hfile.compaction.discharger.interval)"};
+  }
+  return {"references", fmt::format("it still has {} to its parent's data, which must be compacted "
+                                    "first; the server has {} queued",
+                                    counted(region.reference_count(), "reference"),
+                                    counted(server_.compactor().queued(), "compaction request"))};
+}
+
+Splitter::Outcome Splitter::check(Region& region, SplitTrigger trigger) {
+  if (region.table->is_system || region.state >= RegionState::kClosing) return {};
+  if (!policy_wants_split(region)) {
+    region.refusal.end(server_.journal());
+    return {};
+  }
+  if (region.has_references(server_.now())) {
+    const auto cause = region.reference_count() == 0 ? "references_not_archived" : "references";
+    report_refusal(region, cause, [&] { return blocked_by_references(region).reason; });
+    return {};
+  }
+  const std::optional<Key> key = split_key(region);
+  if (!key) {
+    report_refusal(region, "no_split_key", [] {
+      return "its largest file offers no split key, as the middle block begins with the file's "
+             "first or last row; one row cannot be divided";
+    });
+    return {};
+  }
+  if (!region.range().contains(*key)) {
+    report_refusal(region, "key_outside_region", [&] {
+      return fmt::format(
+          "the split key, cut to its prefix, is '{}', which lies before the region's start",
+          print_key(*key));
+    });
+    return {};
+  }
+  if (blocked_by_server(region)) return {.has_key = true};
+  if (region.state != RegionState::kOpen) return {.has_key = true, .asked_master = true};
+
+  if (auto refusal = server_.master().objection_to_split(region, *key)) {
+    report_refusal(region, refusal->cause, [&] {
+      return refusal->reason + (trigger == SplitTrigger::kFlush
+                                    ? ". As it asks for a split, its flushes request no compaction"
+                                    : "");
+    });
+  } else {
+    const TriggerWords& words = kTriggerWords[static_cast<std::size_t>(trigger)];
+    server_.master().split(
+        region,
+        {*key, words.cause, fmt::format("{}; checked {}", explain_size(region), words.when)});
+  }
+  return {.has_key = true, .asked_master = true};
+}
+
+bool Splitter::blocked_by_server(Region& region) {
+  const int limit = server_.settings().region_split_limit;
+  if (server_.online_regions() >= limit) {
+    report_refusal(region, "region_split_limit", [&] {
+      return fmt::format(
+          "the server has {} regions, and asks for no split from {} on "
+          "(hbase.regionserver.regionSplitLimit)",
+          server_.online_regions(), limit);
+    });
+    return true;
+  }
+  const Store& fullest = region.fullest_store();
+  if (fullest.priority() < Store::kUserPriority &&
+      !region.settings().split_despite_blocking_files) {
+    report_refusal(region, "too_many_files", [&] {
+      return fmt::format(
+          "a store has {} files, and {} block a split (hbase.hstore.blockingStoreFiles); "
+          "hbase.hregion.split.ignore.blocking.enabled waives this",
+          fullest.file_count(), fullest.family->blocking_files);
+    });
+    return true;
+  }
+  return false;
+}
+
+std::string Splitter::explain_size(const Region& region) const {
+  const int count = region.hosted->online_regions;
+  const std::int64_t threshold = region.policy->threshold(count);
+  if (region.split_size() <= threshold) return region.policy->explain_early_split();
+  return fmt::format(
+      "{} {} above the threshold of {} ({} bytes): {}", print_bytes(region.split_size()),
+      region.settings().split_on_sum_of_stores ? "in all stores is" : "in one store is",
+      print_bytes(threshold), print_count(static_cast<double>(threshold)),
+      region.policy->explain(count));
+}
+
+template <class Explain>
+void Splitter::report_refusal(Region& region, std::string_view cause, Explain explain) {
+  if (region.state != RegionState::kOpen) return;
+  Event* event = region.refusal.ongoing(cause, 0);
+  if (event == nullptr) {
+    if (Event* previous = region.refusal.current()) previous->time = server_.now();
+    event =
+        &region.refusal.begin(server_.journal(), server_.event(EventKind::kSplitRefused, region));
+    event->cause = cause;
+    event->bytes = region.split_size();
+    event->threshold = region.threshold;
+    event->reason = fmt::format("{}; but {}", explain_size(region), explain());
+  }
+  event->time = server_.now();
+  event->count += 1;
+}
+
+}  // namespace splitsim

@@ -1,0 +1,63 @@
+#include "sim/server/write_ahead_log.h"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "sim/server/region_server.h"
+
+namespace splitsim {
+
+WriteAheadLog::WriteAheadLog(RegionServer& server)
+    : server_(server), next_roll_bytes_(server.settings().wal.roll_bytes) {
+  server_.set_alarm(Alarm::kWalAge,
+                    server_.chore(server_.settings().wal.roll_period).next_after(server_.now()));
+}
+
+void WriteAheadLog::roll_if_full() {
+  if (server_.gate().logged_bytes() >= next_roll_bytes_) roll();
+}
+
+void WriteAheadLog::roll_for_age() {
+  roll();
+  server_.gate().plan();
+}
+
+void WriteAheadLog::roll() {
+  const WalSettings& settings = server_.settings().wal;
+  next_roll_bytes_ = server_.gate().logged_bytes() + settings.roll_bytes;
+  server_.set_alarm(Alarm::kWalAge, server_.now() + settings.roll_period);
+  rolls_.push_back(server_.now());
+  if (std::cmp_greater(rolls_.size(), settings.max_logs)) flush_oldest_edits_if_too_many();
+}
+
+// A store is taken to have edits in every file from its oldest edit to its newest.
+void WriteAheadLog::flush_oldest_edits_if_too_many() {
+  std::vector<std::pair<Time, Time>> edits;
+  for (Region* region : server_.regions()) {
+    server_.intake().settle(*region);
+    for (const Store& store : region->stores) {
+      const Memstore& memstore = store.memstore;
+      if (!memstore.empty()) edits.emplace_back(memstore.oldest_edit, memstore.newest_edit);
+    }
+  }
+  std::vector<int> opened_minus_closed(rolls_.size() + 2);
+  for (const auto& [oldest, newest] : edits) {
+    ++opened_minus_closed[std::ranges::lower_bound(rolls_, oldest) - rolls_.begin()];
+    --opened_minus_closed[std::ranges::lower_bound(rolls_, newest) - rolls_.begin() + 1];
+  }
+  std::size_t file = 0;
+  int stores = 0;
+  std::erase_if(rolls_, [&](Time) { return (stores += opened_minus_closed[file++]) == 0; });
+  if (std::cmp_less_equal(rolls_.size(), server_.settings().wal.max_logs)) return;
+
+  for (Region* region : server_.regions()) {
+    StoreSet pinning = 0;
+    for (std::size_t i = 0; i < region->stores.size(); ++i) {
+      if (region->stores[i].memstore.oldest_edit <= rolls_.front()) pinning |= StoreSet{1} << i;
+    }
+    if (pinning != 0) server_.flusher().request(*region, FlushTrigger::kWal, pinning);
+  }
+}
+
+}  // namespace splitsim

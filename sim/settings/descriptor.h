@@ -1,0 +1,33 @@
+// Settings as the user wrote them, before HBase's precedence and parsing apply.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "sim/base/input_error.h"
+
+namespace splitsim {
+
+struct Definition {
+  std::string value;
+  Origin origin;
+};
+
+// One level of settings by name: a site's configuration, or a descriptor's values.
+using Properties = std::map<std::string, Definition, std::less<>>;
+
+struct FamilyDescriptor {
+  std::string name;
+  Properties values;
+  double compression_ratio = 1;  // stored over raw bytes
+};
+
+struct TableDescriptor {
+  std::string name;
+  Properties attributes;
+  std::vector<FamilyDescriptor> families;
+};
+
+}  // namespace splitsim

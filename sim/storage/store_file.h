@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "sim/base/random.h"
+#include "sim/storage/content.h"
+#include "sim/storage/hfile.h"
+
+namespace splitsim {
+
+// An HFile, or a reference or link to one that an ancestor wrote.
+struct StoreFile {
+  // A reference or link reports the whole file that it points to.
+  std::int64_t bytes = 0;
+  Content content;         // only what this region reads of it
+  double sequence_id = 0;  // the highest; it orders a store's files by age
+  Time modified = 0;
+  Time newest_cell = 0;
+  // Stands in for the file's name, from which HBase seeds what it draws for the file.
+  std::uint64_t name = 0;
+  float sequence_id_bytes = 1;
+  std::uint32_t compaction = 0;  // the selection that holds the file, or 0
+  bool is_reference = false;
+  bool is_link = false;
+  bool is_major_result = false;
+};
+
+// Sets the size and times of a file whose content and sequence ids are complete.
+void seal(StoreFile& file, const HFileFormat& format, Time now);
+
+// The index key of the middle block. Empty for a file without cells.
+std::optional<Key> mid_row(const StoreFile& file, const HFileFormat& format);
+
+// The mid row, unless it is the file's first or last.
+std::optional<Key> split_row(const StoreFile& file, const HFileFormat& format);
+
+// What a daughter with the keys of `range` gets of its parent's file: a link if the file lies
+// wholly within, nothing if wholly without, or else a reference.
+std::optional<StoreFile> inherit(const StoreFile& file, const KeyRange& range);
+
+// A second handle on the whole file, for a region that opens anew.
+StoreFile reopen(const StoreFile& file);
+
+}  // namespace splitsim

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "sim/settings/table_settings.h"
+#include "sim/split_policy.h"
+
+namespace splitsim {
+
+class Stream;
+struct Region;
+
+// All that a table's descriptor and the site's settings decide. Runs share it.
+struct TableDefinition {
+  std::string name;
+  TableSettings settings;
+  SplitPolicyFactory make_policy;
+  SplitRestriction restrict_key;
+  bool is_system = false;  // hbase:meta or hbase:namespace
+};
+
+struct Table {
+  int index;
+  const TableDefinition* definition;  // regions keep the one that they opened with
+  std::vector<const Stream*> streams;
+  std::vector<Region*> regions;  // in key order, but stale: use Cluster::regions_of()
+};
+
+}  // namespace splitsim

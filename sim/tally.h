@@ -1,0 +1,78 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include "sim/base/time.h"
+
+namespace splitsim {
+
+enum class FlushTrigger : std::uint8_t { kSize, kPressure, kPeriodic, kWal, kClose, kRequested };
+
+constexpr std::array<std::string_view, 6> kFlushTriggerNames = {"size", "pressure", "periodic",
+                                                                "wal",  "close",    "requested"};
+
+// Files written by one kind of work.
+struct Output {
+  std::int64_t files = 0;
+  std::int64_t bytes = 0;
+
+  Output& operator+=(const Output& other) {
+    files += other.files;
+    bytes += other.bytes;
+    return *this;
+  }
+};
+
+// The running figures of one table on one server, or of several together.
+struct Tally {
+  double writes = 0;
+  double failed_writes = 0;
+  double delayed_writes = 0;
+  std::array<Output, kFlushTriggerNames.size()> flushed{};  // by trigger
+  Output compacted;
+  std::int64_t major_compactions = 0;
+  std::int64_t aborted_compactions = 0;
+
+  // As of now.
+  std::int64_t store_bytes = 0;
+  int regions = 0;
+  int queued_compactions = 0;
+
+  // Peaks so far.
+  std::int64_t largest_region_bytes = 0;
+  int most_store_files = 0;
+  int most_regions = 0;
+  int longest_queue = 0;
+  Time longest_compaction_wait = 0;
+
+  Output all_flushed() const {
+    Output total;
+    for (const Output& output : flushed) total += output;
+    return total;
+  }
+
+  // Adds the counts, and keeps the higher of each peak.
+  void merge(const Tally& other) {
+    writes += other.writes;
+    failed_writes += other.failed_writes;
+    delayed_writes += other.delayed_writes;
+    for (std::size_t i = 0; i < flushed.size(); ++i) flushed[i] += other.flushed[i];
+    compacted += other.compacted;
+    major_compactions += other.major_compactions;
+    aborted_compactions += other.aborted_compactions;
+    store_bytes += other.store_bytes;
+    regions += other.regions;
+    queued_compactions += other.queued_compactions;
+    largest_region_bytes = std::max(largest_region_bytes, other.largest_region_bytes);
+    most_store_files = std::max(most_store_files, other.most_store_files);
+    most_regions = std::max(most_regions, other.most_regions);
+    longest_queue = std::max(longest_queue, other.longest_queue);
+    longest_compaction_wait = std::max(longest_compaction_wait, other.longest_compaction_wait);
+  }
+};
+
+}  // namespace splitsim

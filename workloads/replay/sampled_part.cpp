@@ -1,0 +1,327 @@
+#include "workloads/replay/sampled_part.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <typeinfo>
+
+namespace splitsim {
+namespace {
+
+constexpr std::size_t kLeastWritesPerPart = 128;
+
+// Calls `judge` for each sampled write, newest first, with the write's index and the number of
+// newer versions of its key. A write that shares its timestamp with a newer one is no version: it
+// gets -1.
+template <class Judge>
+void count_versions(const KeySample& sample, Judge judge) {
+  struct Seen {
+    std::uint64_t hash;
+    Time time;
+  };
+  struct Slot {
+    std::uint32_t newest_so_far;  // an index plus 1
+    int versions;
+  };
+  thread_local std::vector<Seen> writes;
+  thread_local std::vector<Slot> slots;
+  writes.clear();
+  sample.for_each([](const SampledWrite& write) {
+    writes.push_back({write.key_hash, write.time});
+  });
+  slots.assign(std::bit_ceil(4 * writes.size() + 1), {});
+  const std::size_t mask = slots.size() - 1;
+  for (std::size_t index = writes.size(); index-- > 0;) {
+    const Seen write = writes[index];
+    std::size_t at = write.hash & mask;
+    while (slots[at].newest_so_far != 0 && writes[slots[at].newest_so_far - 1].hash != write.hash)
+      at = (at + 1) & mask;
+    Slot& slot = slots[at];
+    const bool same_time =
+        slot.newest_so_far != 0 && writes[slot.newest_so_far - 1].time == write.time;
+    judge(index, same_time ? -1 : slot.versions++);
+    slot.newest_so_far = static_cast<std::uint32_t>(index + 1);
+  }
+}
+
+}  // namespace
+
+void SampleBudget::thin_parts() {
+  std::size_t largest = 0;
+  for (const SampledPart* part : parts_) largest = std::max(largest, part->sample_.size());
+  const auto used_at = [this](std::size_t per_part) {
+    std::size_t used = 0;
+    for (const SampledPart* part : parts_) used += std::min(part->sample_.size(), per_part);
+    return used;
+  };
+  per_part_ = std::min(per_part_, std::max(largest, kLeastWritesPerPart));
+  while (per_part_ > kLeastWritesPerPart && used_at(per_part_) > allowed_ / 10 * 9) {
+    per_part_ = std::max(kLeastWritesPerPart, per_part_ / 10 * 9);
+  }
+  for (SampledPart* part : parts_) {
+    part->thin_above_ = per_part_;
+    if (part->sample_.size() > per_part_) part->thin();
+  }
+  // With very many parts, their least samples are over the budget.
+  allowed_ = std::max(allowed_, used_ + used_ / 10);
+}
+
+SampledPart::SampledPart(SampleBudget& budget, const KeyRange& range, int columns, int versions)
+    : shared_prefix_(static_cast<std::uint32_t>(common_prefix_length(range.start, range.end))),
+      columns_(columns),
+      thin_above_(budget.per_part_),
+      budget_(&budget),
+      versions_(versions),
+      slot_(budget.parts_.size()) {
+  budget.parts_.push_back(this);
+}
+
+SampledPart::SampledPart(const SampledPart& other)
+    : SampledPart(*other.budget_, {}, other.columns_, other.versions_) {
+  absorb(other);
+}
+
+SampledPart::~SampledPart() {
+  budget_->used_ -= sample_.size();
+  budget_->parts_[slot_] = budget_->parts_.back();
+  budget_->parts_[slot_]->slot_ = slot_;
+  budget_->parts_.pop_back();
+}
+
+void SampledPart::widen_ends(std::string_view key, std::uint64_t word) const {
+  if (first_.empty() || (word <= first_word_ && key < first_)) {
+    first_ = key;
+    first_word_ = word;
+  }
+  if (word >= last_word_ && key > last_) {
+    last_ = key;
+    last_word_ = word;
+  }
+}
+
+void SampledPart::complete_ends() const {
+  if (ends_cover_ == sample_.size()) return;
+  sample_.for_each([this](const SampledWrite& write) { widen_ends(write.key); });
+  ends_cover_ = sample_.size();
+}
+
+void SampledPart::forget_ends() {
+  first_.clear();
+  last_.clear();
+  first_word_ = kAllHashes;
+  last_word_ = 0;
+  ends_cover_ = 0;
+}
+
+Key SampledPart::first_row() const {
+  complete_ends();
+  return first_;
+}
+
+Key SampledPart::last_row() const {
+  complete_ends();
+  return last_;
+}
+
+template <class Keep>
+void SampledPart::keep_if(Keep keep) {
+  budget_->used_ -= sample_.size();
+  sample_.keep_if(keep);
+  budget_->used_ += sample_.size();
+  ends_cover_ = 0;
+  sorted_ = {};
+}
+
+Cells SampledPart::sampled_cells() const {
+  Cells cells;
+  const double columns = columns_;
+  sample_.for_each([&](const SampledWrite& write) {
+    cells += {columns, 1, write.data_bytes, columns * static_cast<double>(write.key.size())};
+  });
+  return cells;
+}
+
+void SampledPart::lower_limit(std::uint64_t limit) {
+  hash_limit_ = limit;
+  keep_if([this](const SampledWrite& write) {
+    if (write.key_hash > hash_limit_) widen_ends(write.key);
+    return write.key_hash <= hash_limit_;
+  });
+}
+
+void SampledPart::thin() {
+  drop_surplus_versions({versions_, 0, -kNever});
+  const std::size_t target = budget_->per_part_ / 2;
+  if (sample_.size() > target + target / 2) {
+    thread_local std::vector<std::uint64_t> hashes;
+    hashes.clear();
+    sample_.for_each([](const SampledWrite& write) { hashes.push_back(write.key_hash); });
+    std::ranges::nth_element(hashes, hashes.begin() + static_cast<std::ptrdiff_t>(target));
+    lower_limit(hashes[target]);
+    sample_.shrink();
+  }
+  // One key can have more versions than the budget allows.
+  thin_above_ = std::max(budget_->per_part_, sample_.size() + sample_.size() / 4);
+}
+
+void SampledPart::drop_surplus_versions(const Retention& retention) {
+  thread_local std::vector<char> surplus;
+  surplus.assign(sample_.size(), 0);
+  std::size_t keys = 0;
+  std::size_t dropped = 0;
+  int most_versions = 0;
+  count_versions(sample_, [&](std::size_t index, int newer) {
+    keys += newer == 0 ? 1 : 0;
+    most_versions = std::max(most_versions, newer + 1);
+    if (newer >= 0 && newer < retention.max_versions) return;
+    surplus[index] = 1;
+    ++dropped;
+  });
+  if (keys == sample_.size() && (!repeats_seen_ || hash_limit_ == kAllHashes)) return;
+
+  const Cells before = sampled_cells();
+  std::size_t index = 0;
+  if (dropped > 0) keep_if([&](const SampledWrite& /*write*/) { return surplus[index++] == 0; });
+  Cells after = sampled_cells();
+  after.rows = static_cast<double>(keys);
+  const double writes = cells_.count / columns_;
+  const double scale = 0x1p64 / static_cast<double>(hash_limit_);
+  const double error = 1 / std::sqrt(std::max(1.0, after.rows));
+  const double unseen_share = 1 - before.count * scale / cells_.count;
+
+  // Few repeats are best measured as a share of the exact totals. Many, or a hot key that the
+  // sample has missed, make that share unsteady, and then the sample's own count is better.
+  const bool repeats_are_few = 1 - after.count / before.count < error && unseen_share < 2 * error;
+  const double factor = hash_limit_ == kAllHashes ? 1
+                        : repeats_are_few         ? cells_.count / before.count
+                                                  : std::min(scale, cells_.count / after.count);
+  const double data_bytes = cells_.data_bytes;
+  cells_ = after * factor;
+  if (hash_limit_ != kAllHashes)
+    cells_.data_bytes = repeats_are_few ? data_bytes * after.data_bytes / before.data_bytes
+                                        : std::min(data_bytes, cells_.data_bytes);
+  dropped_writes_ += writes - cells_.count / columns_;
+  const double in_one_key = keys == 1 ? before.rows : most_versions;
+  hottest_row_writes_ += std::max(in_one_key - 1, repeats_are_few ? 0 : unseen_share * writes);
+  repeats_seen_ = false;
+}
+
+void SampledPart::drop_expired(const Retention& retention) {
+  thread_local std::vector<char> protected_version;
+  protected_version.assign(sample_.size(), 0);
+  if (retention.min_versions > 0) {
+    count_versions(sample_, [&](std::size_t index, int newer) {
+      protected_version[index] = newer < retention.min_versions ? 1 : 0;
+    });
+  }
+  const Cells before = sampled_cells();
+  std::size_t index = 0;
+  keep_if([&](const SampledWrite& write) {
+    return protected_version[index++] != 0 || write.time >= retention.expired_before;
+  });
+  const Cells after = sampled_cells();
+  if (after.count == before.count) return;
+  const double data_bytes = cells_.data_bytes * after.data_bytes / before.data_bytes;
+  cells_ = cells_ * (after.count / before.count);
+  cells_.data_bytes = data_bytes;
+  if (retention.min_versions == 0) oldest_ = retention.expired_before;
+  forget_ends();
+}
+
+void SampledPart::retain(const Retention& retention) {
+  versions_ = retention.max_versions;
+  drop_surplus_versions(retention);
+  if (retention.expired_before > oldest_) drop_expired(retention);
+  if (sample_.size() > budget_->per_part_) thin();
+  sample_.shrink();
+}
+
+bool SampledPart::absorb(const Part& newer) {
+  if (typeid(newer) != typeid(SampledPart)) return false;
+  const auto& other = static_cast<const SampledPart&>(newer);
+  if (other.columns_ != columns_) return false;
+  // After a merge of regions, the two may come from different ranges.
+  shared_prefix_ = 0;
+  first_word_ = first_.empty() ? kAllHashes : key_word(first_, 0);
+  last_word_ = key_word(last_, 0);
+  cells_ += other.cells_;
+  oldest_ = std::min(oldest_, other.oldest_);
+  newest_ = std::max(newest_, other.newest_);
+  dropped_writes_ += other.dropped_writes_;
+  hottest_row_writes_ += other.hottest_row_writes_;
+  for (const Key* end : {&other.first_, &other.last_}) {
+    if (!end->empty()) widen_ends(*end);
+  }
+  sample_.add(other.sample_);
+  budget_->used_ += other.sample_.size();
+  sorted_ = {};
+  if (other.hash_limit_ != hash_limit_ && sample_.size() > other.sample_.size())
+    lower_limit(std::min(hash_limit_, other.hash_limit_));
+  hash_limit_ = std::min(hash_limit_, other.hash_limit_);
+  return true;
+}
+
+std::unique_ptr<Part> SampledPart::within(const KeyRange& range, bool whole) const {
+  auto piece = std::make_unique<SampledPart>(*this);
+  if (whole) return piece;
+  piece->keep_if([&](const SampledWrite& write) { return range.contains(write.key); });
+  if (piece->sample_.size() == 0) return nullptr;
+  piece->sample_.shrink();
+  const Cells all = sampled_cells();
+  const Cells inside = piece->sampled_cells();
+  const double share = inside.count / all.count;
+  piece->cells_ = cells_ * share;
+  piece->cells_.data_bytes = cells_.data_bytes * (inside.data_bytes / all.data_bytes);
+  piece->dropped_writes_ *= share;
+  piece->hottest_row_writes_ *= share;
+  piece->forget_ends();
+  for (const Key* end : {&first_, &last_}) {
+    if (!end->empty() && range.contains(*end)) piece->widen_ends(*end);
+  }
+  return piece;
+}
+
+const std::vector<SampledPart::SortedRow>& SampledPart::sorted() const {
+  if (sorted_.size() == sample_.size()) return sorted_;
+  sorted_.clear();
+  sample_.for_each([this](const SampledWrite& write) {
+    sorted_.push_back({write.key, write.data_bytes});
+  });
+  std::ranges::sort(sorted_, {}, &SortedRow::key);
+  double bytes = 0;
+  for (SortedRow& row : sorted_) row.bytes_through = bytes += row.bytes_through;
+  return sorted_;
+}
+
+double SampledPart::share_below(std::string_view key) const {
+  const auto& rows = sorted();
+  const auto after = std::ranges::lower_bound(rows, key, {}, &SortedRow::key);
+  return after == rows.begin() ? 0 : after[-1].bytes_through / rows.back().bytes_through;
+}
+
+Key SampledPart::row_at(double share) const {
+  const auto& rows = sorted();
+  const auto found = std::ranges::upper_bound(rows, share * rows.back().bytes_through, {},
+                                              &SortedRow::bytes_through);
+  return Key(found == rows.end() ? rows.back().key : found->key);
+}
+
+double SampledPart::indivisible_share() const {
+  std::string_view lowest;
+  std::string_view highest;
+  double at_an_end = 0;
+  sample_.for_each([&](const SampledWrite& write) {
+    at_an_end += write.key <= lowest || write.key >= highest ? 1 : 0;
+    lowest = lowest.empty() ? write.key : std::min(lowest, write.key);
+    highest = std::max(highest, write.key);
+  });
+  // Among n random keys, about 2 ln n are a new lowest or highest.
+  const auto count = static_cast<double>(sample_.size());
+  const double by_chance = 2 * std::log(count + 1);
+  const double appended = count > 2 * by_chance ? (at_an_end - by_chance) / (count - by_chance) : 0;
+  return std::clamp(
+      std::max(appended, hottest_row_writes_ / (cells_.count / columns_ + dropped_writes_)), 0.0,
+      1.0);
+}
+
+}  // namespace splitsim

@@ -1,0 +1,127 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <memory>
+#include <vector>
+
+#include "sim/storage/part.h"
+#include "workloads/replay/key_sample.h"
+
+namespace splitsim {
+
+class SampledPart;
+
+// Bounds the memory of one run's replayed keys, by lowering the number that any part may keep.
+class SampleBudget {
+ public:
+  static constexpr std::size_t kDefaultWrites = 2'000'000;
+
+  explicit SampleBudget(std::size_t writes = kDefaultWrites) : allowed_(writes) {}
+
+  std::size_t writes_per_part() const { return per_part_; }
+  // Thins the largest parts if all together are over the budget.
+  void enforce() {
+    if (used_ > allowed_) thin_parts();
+  }
+
+ private:
+  friend class SampledPart;
+
+  void thin_parts();
+
+  std::size_t used_ = 0;
+  std::size_t allowed_;
+  std::size_t per_part_ = 65536;
+  std::vector<SampledPart*> parts_;
+};
+
+// Replayed rows. It keeps every write of the keys whose hash is under a falling limit, which
+// preserves overwrites as a sample of writes would not. While the limit has not fallen, all is
+// exact. After that, the first and last row are exact until a split or expiry cuts the part, and
+// the totals are exact unless keys repeat.
+class SampledPart final : public Part {
+ public:
+  SampledPart(SampleBudget& budget, const KeyRange& range, int columns, int versions);
+  SampledPart(const SampledPart& other);
+  SampledPart& operator=(const SampledPart&) = delete;
+  ~SampledPart() override;
+
+  void prefetch() const { sample_.prefetch(); }
+
+  // Writes must come in order of time, with keys in the range.
+  void add(const SampledWrite& write) {
+    const double columns = columns_;
+    cells_ += {columns, 1, write.data_bytes, columns * static_cast<double>(write.key.size())};
+    oldest_ = std::min(oldest_, write.time);
+    newest_ = write.time;
+    if (write.key_hash <= hash_limit_) {
+      sample_.add(write);
+      ++budget_->used_;
+      if (sample_.size() > thin_above_) thin();
+    } else {
+      repeats_seen_ |= write.key_hash == last_skipped_hash_;
+      last_skipped_hash_ = write.key_hash;
+      widen_ends(write.key);
+    }
+  }
+
+  std::unique_ptr<Part> clone() const override { return std::make_unique<SampledPart>(*this); }
+  std::unique_ptr<Part> within(const KeyRange& range, bool whole) const override;
+  bool absorb(const Part& newer) override;
+  void retain(const Retention& retention) override;
+  double share_below(std::string_view key) const override;
+  Key row_at(double share) const override;
+  Key first_row() const override;
+  Key last_row() const override;
+  double indivisible_share() const override;
+
+ private:
+  friend class SampleBudget;
+
+  static constexpr std::uint64_t kAllHashes = std::numeric_limits<std::uint64_t>::max();
+
+  struct SortedRow {
+    std::string_view key;
+    double bytes_through;
+  };
+
+  // Most keys lie strictly between the ends' words, and need no look at the ends themselves.
+  void widen_ends(std::string_view key) const {
+    const std::uint64_t word = key_word(key, shared_prefix_);
+    if (word <= first_word_ || word >= last_word_) widen_ends(key, word);
+  }
+  void widen_ends(std::string_view key, std::uint64_t word) const;
+  void complete_ends() const;
+  void forget_ends();
+  template <class Keep>
+  void keep_if(Keep keep);
+  Cells sampled_cells() const;
+  void thin();
+  void lower_limit(std::uint64_t limit);
+  void drop_surplus_versions(const Retention& retention);
+  void drop_expired(const Retention& retention);
+  const std::vector<SortedRow>& sorted() const;
+
+  std::uint64_t hash_limit_ = kAllHashes;
+  mutable std::uint64_t first_word_ = kAllHashes;
+  mutable std::uint64_t last_word_ = 0;
+  std::uint64_t last_skipped_hash_ = 0;
+  std::uint32_t shared_prefix_;  // of all keys in the range
+  int columns_;
+  bool repeats_seen_ = false;
+  mutable std::size_t ends_cover_ = 0;  // the sample's size when the ends last took it in
+  std::size_t thin_above_;
+  SampleBudget* budget_;
+  KeySample sample_;
+
+  mutable Key first_;  // empty until there is one
+  mutable Key last_;
+  int versions_;
+  double dropped_writes_ = 0;
+  double hottest_row_writes_ = 0;
+  std::size_t slot_ = 0;  // in the budget's list
+  mutable std::vector<SortedRow> sorted_;
+};
+
+}  // namespace splitsim
