@@ -79,7 +79,8 @@ RegionServer& Cluster::caught_up(RegionServer& server) const {
 
 void Cluster::catch_up() {
   const auto catch_up_one = [this](std::size_t index) {
-    RegionServer& server = caught_up(*servers_[index]);
+    RegionServer& server = *servers_[index];
+    server.run_ahead(now_);
     server.intake().settle_refusing_regions();
     server.gate().update_all();
   };

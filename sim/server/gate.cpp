@@ -24,7 +24,10 @@ void Gate::update(Channel& channel) {
   if (channel.updated == time) return;
   const double sent = channel.stream->sent_by(time);
   const double accepted = channel.accepting_share * (sent - channel.sent);
-  channel.tally->writes += accepted;
+  // Kahan's summation: a month of small additions would otherwise miscount by a write or two.
+  const double before = channel.tally->writes;
+  channel.tally->writes += accepted - channel.overcounted;
+  channel.overcounted = (channel.tally->writes - before) - (accepted - channel.overcounted);
   channel.unsettled += accepted;
   logged_bytes_ += channel.wal_weight * (sent - channel.sent);
   channel.sent = sent;

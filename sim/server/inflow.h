@@ -25,6 +25,7 @@ struct Channel {
   double sent = 0;             // by the whole stream
   double dropped = 0;          // of those, given up while this server held all writes
   double unsettled = 0;        // accepted here, and not yet added to a region
+  double overcounted = 0;      // in the tally, by rounding
   double admitted_before_interval = 0;
 
   double admitted() const { return sent - dropped; }

@@ -56,6 +56,7 @@ class Intake {
   void refuse_row(Region& region, int attempt);
 
   Time next_fill() const { return fills_.next_time(); }
+  void list_due(Time time, std::vector<Region*>& regions) const { fills_.list_due(time, regions); }
   void review_due_regions();
   void set_fill_alarm();
 

@@ -69,7 +69,7 @@ struct FlushState {
 
 // A region from one open to its close, on one server. Opening it again makes a new object, and the
 // old one stays behind to point the way. Only its own server's thread touches it.
-struct Region {
+struct alignas(64) Region {
   // What every replayed row touches comes first, to share a cache line.
   RegionServer* server = nullptr;
   HostedTable* hosted = nullptr;

@@ -1,7 +1,11 @@
 #include "sim/server/region_server.h"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
+
+#include "sim/base/prefetch.h"
+#include "sim/server/warm_up.h"
 
 namespace splitsim {
 
@@ -23,9 +27,9 @@ RegionServer::RegionServer(int index, const ClusterSpec& spec, Master& master, T
       closer_(*this) {}
 
 void RegionServer::run_next_event() {
-  auto* const due = std::ranges::min_element(alarms_);
+  auto* const due = std::ranges::find(alarms_, next_event_);
   // An alarm that was put off leaves `next_event_` too early.
-  if (*due == next_event_) {
+  if (due != alarms_.end()) {
     now_ = std::max(now_, std::exchange(*due, kNever));
     switch (static_cast<Alarm>(due - alarms_.begin())) {
       case Alarm::kFill:
@@ -60,7 +64,18 @@ void RegionServer::run_next_event() {
         break;
     }
   }
-  next_event_ = std::ranges::min(alarms_);
+  next_event_ = std::reduce(alarms_.begin(), alarms_.end(), kNever,
+                            [](Time a, Time b) { return std::min(a, b); });
+}
+
+void RegionServer::run_ahead(Time time) {
+  thread_local std::vector<Region*> due;
+  due.clear();
+  prefetch(this, sizeof *this);
+  timers_.list_due(time, due);
+  intake_.list_due(time, due);
+  warm_up(due);
+  run_until(time);
 }
 
 void RegionServer::set_timer(Time time, Region& region, Timers::Handler handler) {

@@ -50,6 +50,8 @@ class RegionServer {
     run_before(time + 1);
     now_ = time;
   }
+  // The same for a long stretch, which is quicker if the regions that it touches are fetched first.
+  void run_ahead(Time time);
   // Stops short of the events at `time`, which come after the rows sent then.
   void run_before(Time time) {
     while (next_event_ < time) run_next_event();

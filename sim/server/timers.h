@@ -1,7 +1,7 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
-#include <queue>
 #include <vector>
 
 #include "sim/base/time.h"
@@ -22,24 +22,36 @@ class Timers {
     Region* region;
     Handler handler;
 
+    // True if `other` rings first.
     bool operator<(const Timer& other) const {
-      return time != other.time ? time > other.time : order > other.order;
+      return time > other.time || (time == other.time && order > other.order);
     }
   };
 
+  Time next_time() const { return heap_.empty() ? kNever : heap_.front().time; }
+
   void add(Time time, Region& region, Handler handler) {
-    heap_.push({time, ++added_, &region, handler});
+    heap_.push_back({time, ++added_, &region, handler});
+    std::push_heap(heap_.begin(), heap_.end());
   }
-  Time next_time() const { return heap_.empty() ? kNever : heap_.top().time; }
 
   Timer take_next() {
-    const Timer timer = heap_.top();
-    heap_.pop();
+    std::pop_heap(heap_.begin(), heap_.end());
+    const Timer timer = heap_.back();
+    heap_.pop_back();
     return timer;
   }
 
+  // Adds the regions of the timers that ring by `time`, in no order.
+  void list_due(Time time, std::vector<Region*>& regions, std::size_t index = 0) const {
+    if (index >= heap_.size() || heap_[index].time > time) return;
+    regions.push_back(heap_[index].region);
+    list_due(time, regions, 2 * index + 1);
+    list_due(time, regions, 2 * index + 2);
+  }
+
  private:
-  std::priority_queue<Timer> heap_;
+  std::vector<Timer> heap_;
   std::uint64_t added_ = 0;
 };
 

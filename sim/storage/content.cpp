@@ -4,55 +4,78 @@
 
 namespace splitsim {
 
+template <class Visit>
+void Content::for_each(Visit visit) const {
+  for (const Content* link = this; link != nullptr && link->first_; link = link->rest_.get())
+    visit(*link->first_);
+}
+
 Cells Content::cells() const {
   Cells total;
-  for (const auto& part : parts_) total += part->cells();
+  for_each([&](const Part& part) { total += part.cells(); });
   return total;
 }
 
 Time Content::oldest() const {
   Time oldest = kNever;
-  for (const auto& part : parts_) oldest = std::min(oldest, part->oldest());
+  for_each([&](const Part& part) { oldest = std::min(oldest, part.oldest()); });
   return oldest;
 }
 
 Time Content::newest() const {
   Time newest = -kNever;
-  for (const auto& part : parts_) newest = std::max(newest, part->newest());
+  for_each([&](const Part& part) { newest = std::max(newest, part.newest()); });
   return newest;
 }
 
 bool Content::absorb(const Part& part) {
-  return std::ranges::any_of(parts_, [&](const auto& older) { return older->absorb(part); });
+  bool absorbed = false;
+  for_each([&](Part& older) { absorbed = absorbed || older.absorb(part); });
+  return absorbed;
+}
+
+void Content::append(std::unique_ptr<Part> part) {
+  Content* link = this;
+  for (; link->first_; link = link->rest_.get()) {
+    if (!link->rest_) link->rest_ = std::make_unique<Content>();
+  }
+  link->first_ = std::move(part);
 }
 
 void Content::add(std::unique_ptr<Part> part) {
-  if (!absorb(*part)) parts_.push_back(std::move(part));
+  if (!absorb(*part)) append(std::move(part));
 }
 
 void Content::add(const Content& newer) {
-  for (const auto& part : newer.parts_) {
-    if (!absorb(*part)) parts_.push_back(part->clone());
-  }
+  newer.for_each([this](const Part& part) {
+    if (!absorb(part)) append(part.clone());
+  });
 }
 
 void Content::retain(const Retention& retention) {
-  for (const auto& part : parts_) part->retain(retention);
-  std::erase_if(parts_, [](const auto& part) { return part->cells().count <= 0; });
+  for (Content* link = this; link != nullptr && link->first_;) {
+    link->first_->retain(retention);
+    if (link->first_->cells().count > 0) {
+      link = link->rest_.get();
+    } else {
+      const std::unique_ptr<Content> rest = std::move(link->rest_);
+      *link = rest ? std::move(*rest) : Content();
+    }
+  }
 }
 
 Content Content::within(const KeyRange& range, bool whole) const {
   Content inside;
-  for (const auto& part : parts_) {
-    if (auto piece = part->within(range, whole)) inside.parts_.push_back(std::move(piece));
-  }
+  for_each([&](const Part& part) {
+    if (auto piece = part.within(range, whole)) inside.append(std::move(piece));
+  });
   return inside;
 }
 
 template <class Measure>
 double Content::mean_by_bytes(Measure measure) const {
   double sum = 0;
-  for (const auto& part : parts_) sum += part->cells().data_bytes * measure(*part);
+  for_each([&](const Part& part) { sum += part.cells().data_bytes * measure(part); });
   return sum / cells().data_bytes;
 }
 
@@ -70,30 +93,32 @@ double Content::indivisible_share() const {
 
 // The answer is the highest row, of any part, that has at most `share` of all bytes below it.
 Key Content::row_at(double share) const {
-  if (parts_.size() == 1) return parts_[0]->row_at(share);
+  if (!rest_) return first_->row_at(share);
   Key best = first_row();
-  for (const auto& part : parts_) {
-    if (part->last_row() <= best || share_below(part->first_row()) > share) continue;
+  for_each([&](const Part& part) {
+    if (part.last_row() <= best || share_below(part.first_row()) > share) return;
     double low = 0;
     double high = 1;
-    while ((high - low) * part->cells().count > 0.25) {
+    while ((high - low) * part.cells().count > 0.25 && high - low > 1e-12) {
       const double middle = (low + high) / 2;
-      (share_below(part->row_at(middle)) <= share ? low : high) = middle;
+      (share_below(part.row_at(middle)) <= share ? low : high) = middle;
     }
-    best = std::max(best, low > 0 ? part->row_at(low) : part->first_row());
-  }
+    best = std::max(best, low > 0 ? part.row_at(low) : part.first_row());
+  });
   return best;
 }
 
 Key Content::first_row() const {
-  Key first = parts_[0]->first_row();
-  for (std::size_t i = 1; i < parts_.size(); ++i) first = std::min(first, parts_[i]->first_row());
+  Key first;
+  for_each([&](const Part& part) {
+    first = first.empty() ? part.first_row() : std::min(first, part.first_row());
+  });
   return first;
 }
 
 Key Content::last_row() const {
   Key last;
-  for (const auto& part : parts_) last = std::max(last, part->last_row());
+  for_each([&](const Part& part) { last = std::max(last, part.last_row()); });
   return last;
 }
 

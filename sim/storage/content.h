@@ -2,16 +2,16 @@
 
 #include <memory>
 #include <string_view>
-#include <vector>
 
 #include "sim/storage/part.h"
 
 namespace splitsim {
 
-// All the cells of a file: a short list of parts.
+// All the cells of a file: a short list of parts, most often one.
 class Content {
  public:
-  bool empty() const { return parts_.empty(); }
+  bool empty() const { return !first_; }
+  const Part* first_part() const { return first_.get(); }
   Cells cells() const;
   Time oldest() const;
   Time newest() const;
@@ -30,11 +30,15 @@ class Content {
   double indivisible_share() const;
 
  private:
+  template <class Visit>
+  void for_each(Visit visit) const;
   bool absorb(const Part& part);
+  void append(std::unique_ptr<Part> part);
   template <class Measure>
   double mean_by_bytes(Measure measure) const;
 
-  std::vector<std::unique_ptr<Part>> parts_;
+  std::unique_ptr<Part> first_;
+  std::unique_ptr<Content> rest_;
 };
 
 }  // namespace splitsim

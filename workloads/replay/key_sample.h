@@ -1,10 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <cstring>
+#include <memory>
 #include <string_view>
-#include <vector>
 
+#include "sim/base/prefetch.h"
 #include "sim/base/time.h"
 
 namespace splitsim {
@@ -32,12 +34,13 @@ class KeySample {
   }
 
   void add(const KeySample& newer) {
-    if (newer.used_ > 0) std::memcpy(extend(newer.used_), newer.bytes_.data(), newer.used_);
+    if (newer.used_ > 0) std::memcpy(extend(newer.used_), newer.bytes_.get(), newer.used_);
     count_ += newer.count_;
   }
 
   template <class Visit>
   void for_each(Visit visit) const {
+    prefetch_all();
     for (std::size_t at = 0; at < used_;) {
       const SampledWrite write = read(at);
       at += sizeof(Header) + write.key.size();
@@ -47,12 +50,13 @@ class KeySample {
 
   template <class Keep>
   void keep_if(Keep keep) {
+    prefetch_all();
     std::size_t kept_bytes = 0;
     for (std::size_t at = 0; at < used_;) {
       const SampledWrite write = read(at);
       const std::size_t length = sizeof(Header) + write.key.size();
       if (keep(write)) {
-        if (kept_bytes != at) std::memmove(&bytes_[kept_bytes], &bytes_[at], length);
+        if (kept_bytes != at) std::memmove(bytes_.get() + kept_bytes, bytes_.get() + at, length);
         kept_bytes += length;
       } else {
         --count_;
@@ -64,12 +68,14 @@ class KeySample {
 
   // Gives memory back if most of the buffer is unused.
   void shrink() {
-    if (bytes_.size() > 3 * used_) bytes_ = std::vector<char>(bytes_.data(), bytes_.data() + used_);
+    if (capacity_ > 2 * used_ + kFirstBytes) reallocate(used_);
   }
 
-  void prefetch() const { __builtin_prefetch(bytes_.data() + used_, 1); }
+  void prefetch_end() const { prefetch(bytes_.get() + used_, bytes_ ? 2 * sizeof(Header) : 0); }
 
  private:
+  static constexpr std::size_t kFirstBytes = 2048;
+
   struct Header {
     std::uint64_t key_hash;
     Time time;
@@ -77,25 +83,34 @@ class KeySample {
     std::uint32_t key_size;
   };
 
+  // Each write's place follows from the one before, so the processor cannot run ahead by itself.
+  void prefetch_all() const { prefetch(bytes_.get(), std::min(used_, 2 * kFirstBytes)); }
+
   SampledWrite read(std::size_t at) const {
     Header header{};
-    std::memcpy(&header, &bytes_[at], sizeof header);
+    std::memcpy(&header, bytes_.get() + at, sizeof header);
     return {header.key_hash,
             header.time,
             header.data_bytes,
-            {bytes_.data() + at + sizeof header, header.key_size}};
+            {bytes_.get() + at + sizeof header, header.key_size}};
   }
 
   char* extend(std::size_t length) {
-    constexpr std::size_t kFirstBytes = 1024;
-    if (used_ + length > bytes_.size())
-      bytes_.resize(std::max({kFirstBytes, used_ + length, 2 * used_}));
+    if (used_ + length > capacity_) reallocate(std::max({kFirstBytes, used_ + length, 3 * used_}));
     used_ += length;
-    return &bytes_[used_ - length];
+    return bytes_.get() + used_ - length;
   }
 
-  std::vector<char> bytes_;
+  void reallocate(std::size_t capacity) {
+    auto larger = std::make_unique_for_overwrite<char[]>(capacity);  // NOLINT(*-avoid-c-arrays)
+    std::copy_n(bytes_.get(), used_, larger.get());
+    bytes_ = std::move(larger);
+    capacity_ = capacity;
+  }
+
+  std::unique_ptr<char[]> bytes_;  // NOLINT(*-avoid-c-arrays): a vector would clear each byte first
   std::size_t used_ = 0;
+  std::size_t capacity_ = 0;
   std::size_t count_ = 0;
 };
 

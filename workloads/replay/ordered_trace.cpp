@@ -12,12 +12,18 @@ namespace {
 // About 350 MB. A denser trace is put in order only this far ahead; a later row is sent when it
 // comes.
 constexpr std::size_t kMostHeldBlocks = 1000;
-constexpr std::size_t kMostReadyBlocks = 32;
+constexpr std::size_t kMostReadyBlocks = 16;
 
 }  // namespace
 
-OrderedTrace::OrderedTrace(const TraceSpec& spec, Time start, Time stop)
-    : reader_(spec), start_(start), stop_(stop), origin_(spec.start_time), thread_([this] {
+OrderedTrace::OrderedTrace(const TraceSpec& spec, Time start, Time stop,
+                           std::shared_ptr<const RegionMap> map)
+    : reader_(spec),
+      start_(start),
+      stop_(stop),
+      origin_(spec.start_time),
+      map_(std::move(map)),
+      thread_([this] {
         try {
           read_all();
         } catch (...) {
@@ -37,7 +43,12 @@ OrderedTrace::~OrderedTrace() {
   thread_.join();
 }
 
-std::span<const TraceRow> OrderedTrace::next_rows() {
+void OrderedTrace::route_by(std::shared_ptr<const RegionMap> map) {
+  const std::scoped_lock lock(mutex_);
+  map_ = std::move(map);
+}
+
+RoutedRows OrderedTrace::next_rows() {
   std::unique_lock lock(mutex_);
   if (current_) spare_.push_back(std::move(current_));
   changed_.wait(lock, [this] { return finished_ || !ready_.empty(); });
@@ -46,7 +57,7 @@ std::span<const TraceRow> OrderedTrace::next_rows() {
   current_ = std::move(ready_.front());
   ready_.pop_front();
   if (ready_.size() == kMostReadyBlocks / 2) changed_.notify_all();
-  return std::span(current_->rows).subspan(current_->first_row);
+  return {std::span(current_->rows).subspan(current_->first_row), current_->regions};
 }
 
 std::unique_ptr<OrderedTrace::Block> OrderedTrace::spare_block() {
@@ -115,6 +126,14 @@ void OrderedTrace::release_first() {
 
 void OrderedTrace::hand_over(std::unique_ptr<Block> block) {
   std::unique_lock lock(mutex_);
+  const std::shared_ptr<const RegionMap> map = map_;
+  lock.unlock();
+  const auto rows = std::span(block->rows).subspan(block->first_row);
+  block->regions.resize(rows.size());
+  std::ranges::transform(rows, block->regions.begin(),
+                         [&map](const TraceRow& row) { return map->find(row.key()); });
+
+  lock.lock();
   changed_.wait(lock, [this] { return abandoned_ || ready_.size() < kMostReadyBlocks; });
   ready_.push_back(std::move(block));
   if (ready_.size() == 1) changed_.notify_all();

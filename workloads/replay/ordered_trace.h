@@ -11,21 +11,30 @@
 #include <vector>
 
 #include "input/trace_reader.h"
+#include "workloads/replay/region_map.h"
 
 namespace splitsim {
 
-// A trace's rows in order of time, read on a thread of its own. Their times become those of the
-// batches that carry them.
+// Rows, each with the region that a client's cache names for it.
+struct RoutedRows {
+  std::span<const TraceRow> rows;
+  std::span<Region* const> regions;
+};
+
+// A trace's rows in order of time, read and routed on a thread of its own. Their times become those
+// of the batches that carry them.
 class OrderedTrace {
  public:
   // The trace's time 0 is `start`. Reading ends at `stop`.
-  OrderedTrace(const TraceSpec& spec, Time start, Time stop);
+  OrderedTrace(const TraceSpec& spec, Time start, Time stop, std::shared_ptr<const RegionMap> map);
   ~OrderedTrace();
   OrderedTrace(const OrderedTrace&) = delete;
   OrderedTrace& operator=(const OrderedTrace&) = delete;
 
   // The next rows, valid until the next call. Empty at the end. Rethrows what the reading threw.
-  std::span<const TraceRow> next_rows();
+  RoutedRows next_rows();
+  // For rows that are not routed yet.
+  void route_by(std::shared_ptr<const RegionMap> map);
 
   // These two are known at the end.
   bool had_rows() const { return had_rows_; }
@@ -35,6 +44,7 @@ class OrderedTrace {
   struct Block : TraceBlock {
     std::size_t first_row = 0;  // earlier ones have moved to an earlier block
     std::deque<Key> moved_in_keys;
+    std::vector<Region*> regions;  // from `first_row` on
   };
 
   void read_all();
@@ -58,6 +68,7 @@ class OrderedTrace {
   std::condition_variable changed_;
   std::deque<std::unique_ptr<Block>> ready_;
   std::vector<std::unique_ptr<Block>> spare_;
+  std::shared_ptr<const RegionMap> map_;
   std::exception_ptr failure_;
   bool finished_ = false;
   bool abandoned_ = false;

@@ -10,10 +10,18 @@
 namespace splitsim {
 namespace {
 
-// Rows are routed in groups, so that the memory of one is fetched while another is handled.
+// Rows are handled in groups, so that the memory for all of them is fetched at once.
 constexpr std::size_t kRowsPerGroup = 128;
+constexpr std::size_t kRegionBytesPerRow = 128;
 // Clients' memory is finite too. Beyond this, a refused row fails at once.
 constexpr std::int64_t kMostWaitingRows = 4'000'000;
+
+// The rows in a flush that is like an earlier file, which may be a compaction's.
+double rows_like(const Content& earlier, const Region& region) {
+  const Cells cells = earlier.cells();
+  return cells.rows * std::min(1.0, static_cast<double>(region.settings().flush_size.bytes) /
+                                        (cells.data_bytes + 1));
+}
 
 }  // namespace
 
@@ -25,7 +33,7 @@ Replay::Replay(const WorkloadSpec& workload, Time end, Cluster& cluster, SampleB
       cluster_(cluster),
       budget_(budget),
       heap_(cluster.spec().settings.heap_layout),
-      trace_(*workload.trace, workload.start, std::min(workload.stop, end)),
+      trace_(*workload.trace, workload.start, std::min(workload.stop, end), map_regions()),
       backing_off_(cluster.spec().settings.client.retry_after.size()) {
   name_.erase(0, name_.rfind('/') + 1);
 }
@@ -41,11 +49,11 @@ Time Replay::next_retry() const {
 }
 
 Time Replay::next_time() {
-  if (rows_.empty() && !exhausted_) {
-    rows_ = trace_.next_rows();
-    exhausted_ = rows_.empty();
+  if (next_.rows.empty() && !exhausted_) {
+    next_ = trace_.next_rows();
+    exhausted_ = next_.rows.empty();
   }
-  return std::min(next_retry(), rows_.empty() ? kNever : rows_.front().time);
+  return std::min(next_retry(), next_.rows.empty() ? kNever : next_.rows.front().time);
 }
 
 void Replay::send_until(Time time) {
@@ -55,53 +63,54 @@ void Replay::send_until(Time time) {
       retry(next);
       continue;
     }
-    // A row of this group may be refused, and come back as early as the next batch.
-    const Time soonest_return = next + kBatchPeriod;
-    const Time last = std::min({time, retry_due - 1, soonest_return - 1});
     std::size_t count = 1;
-    while (count < std::min(kRowsPerGroup, rows_.size()) && rows_[count].time <= last) ++count;
-    send_fresh(rows_.first(count));
-    rows_ = rows_.subspan(count);
+    while (count < std::min(kRowsPerGroup, next_.rows.size()) && next_.rows[count].time == next)
+      ++count;
+    send_fresh({next_.rows.first(count), next_.regions.first(count)});
+    next_ = {next_.rows.subspan(count), next_.regions.subspan(count)};
   }
 }
 
-void Replay::rebuild_router() {
-  regions_ = cluster_.regions_of(shape_.table);
-  std::vector<std::string_view> boundaries;
-  for (std::size_t i = 1; i < regions_.size(); ++i)
-    boundaries.emplace_back(regions_[i]->range().start);
-  router_.emplace(std::move(boundaries));
-  detours_ = 0;
+std::shared_ptr<const RegionMap> Replay::map_regions() {
+  auto map = std::make_shared<RegionMap>(cluster_.regions_of(shape_.table));
+  detours_left_ = map->size() + 1000;
+  return map;
 }
 
-void Replay::send_fresh(std::span<const TraceRow> rows) {
-  if (!router_ || detours_ > 8 * regions_.size()) rebuild_router();
-  std::array<Region*, kRowsPerGroup> regions;  // NOLINT(cppcoreguidelines-pro-type-member-init)
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    regions[i] = regions_[router_->range_of(rows[i].key())];
-    __builtin_prefetch(regions[i]);
-    __builtin_prefetch(&regions[i]->state);
+// Each pass follows the pointers that the one before has fetched.
+void Replay::prefetch_targets(const RoutedRows& group) const {
+  const auto part_of = [this](const Region* region) {
+    return region->stores.empty()
+               ? nullptr
+               : static_cast<const SampledPart*>(region->stores[shape_.family].memstore.rows.get());
+  };
+  for (const Region* region : group.regions) prefetch(region, kRegionBytesPerRow);
+  for (const Region* region : group.regions) {
+    if (!region->stores.empty()) prefetch(&region->stores[shape_.family], sizeof(Memstore));
   }
-  for (std::size_t i = 0; i < rows.size(); ++i)
-    __builtin_prefetch(regions[i]->stores.data() +
-                       (regions[i]->stores.empty() ? 0 : shape_.family));
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    if (regions[i]->stores.empty()) continue;
-    if (const Part* part = regions[i]->stores[shape_.family].memstore.rows.get()) {
-      for (std::size_t offset = 0; offset < 192; offset += 64)
-        __builtin_prefetch(reinterpret_cast<const char*>(part) + offset);
-    }
+  for (const Region* region : group.regions) {
+    if (const SampledPart* part = part_of(region)) part->prefetch_fields();
   }
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    const TraceRow& row = rows[i];
-    Region& region = caught_up(*regions[i], row);
+  for (std::size_t i = 0; i < group.rows.size(); ++i) {
+    if (const SampledPart* part = part_of(group.regions[i]))
+      part->prefetch_for(group.rows[i].key_hash);
+    prefetch(group.rows[i].key_data);
+  }
+}
+
+void Replay::send_fresh(const RoutedRows& group) {
+  prefetch_targets(group);
+  for (std::size_t i = 0; i < group.rows.size(); ++i) {
+    const TraceRow& row = group.rows[i];
+    Region& region = caught_up(*group.regions[i], row);
     if (region.accepting && !region.server->gate().holding()) [[likely]] {
       accept(region, row);
     } else {
       hold_or_refuse({Key(row.key()), row.key_hash, row.value_size, row.time, &region}, row.time);
     }
   }
-  last_row_time_ = rows.back().time;
+  last_row_time_ = group.rows.back().time;
+  if (detours_left_ == 0) trace_.route_by(map_regions());
   budget_.enforce();
 }
 
@@ -110,8 +119,17 @@ inline Region& Replay::caught_up(Region& region, const TraceRow& row) {
     holder->server->run_before(row.time);
     if (holder->state != RegionState::kReplaced) [[likely]]
       return *holder;
-    ++detours_;
+    detours_left_ -= detours_left_ > 0 ? 1 : 0;
   }
+}
+
+void Replay::start_memstore(const Region& region, Store& store) {
+  const Content* last_flushed = store.flushing ? &store.flushing->content : nullptr;
+  if (last_flushed == nullptr && !store.files.empty()) last_flushed = &store.files.back().content;
+  store.memstore.rows = std::make_unique<SampledPart>(budget_, region.range(), shape_.columns,
+                                                      store.family->max_versions);
+  if (last_flushed != nullptr)
+    static_cast<SampledPart&>(*store.memstore.rows).expect_rows(rows_like(*last_flushed, region));
 }
 
 inline void Replay::accept(Region& region, const TraceRow& row) {
@@ -121,9 +139,7 @@ inline void Replay::accept(Region& region, const TraceRow& row) {
   const Load load{columns * static_cast<double>(cell_bytes),
                   columns * static_cast<double>(heap_.heap_bytes(cell_bytes)), columns};
   Store& store = region.stores[shape_.family];
-  if (!store.memstore.rows)
-    store.memstore.rows = std::make_unique<SampledPart>(budget_, region.range(), shape_.columns,
-                                                        store.family->max_versions);
+  if (!store.memstore.rows) start_memstore(region, store);
   static_cast<SampledPart&>(*store.memstore.rows)
       .add({row.key_hash, row.time, load.data_bytes, row.key()});
   region.server->intake().add_row(region, store, load, row.time);
@@ -199,7 +215,7 @@ void Replay::poll_held(Time now) {
 
 std::optional<std::string> Replay::remark() {
   if (cluster_.now() < end_) return std::nullopt;
-  while (!exhausted_) exhausted_ = trace_.next_rows().empty();
+  while (!exhausted_) exhausted_ = trace_.next_rows().rows.empty();
   if (!trace_.had_rows()) return fmt::format("the trace {} has no rows", name_);
   if (trace_.went_past_stop() && last_row_time_ == 0)
     return fmt::format(

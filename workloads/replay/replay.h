@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -9,7 +10,6 @@
 
 #include "input/scenario.h"
 #include "sim/cluster.h"
-#include "workloads/replay/key_router.h"
 #include "workloads/replay/ordered_trace.h"
 #include "workloads/replay/sampled_part.h"
 
@@ -42,8 +42,10 @@ class Replay final : public RowSource {
   };
 
   Time next_retry() const;
-  void rebuild_router();
-  void send_fresh(std::span<const TraceRow> rows);
+  std::shared_ptr<const RegionMap> map_regions();
+  void prefetch_targets(const RoutedRows& group) const;
+  void send_fresh(const RoutedRows& group);
+  void start_memstore(const Region& region, Store& store);
   Region& caught_up(Region& region, const TraceRow& row);
   void accept(Region& region, const TraceRow& row);
   void hold_or_refuse(WaitingRow row, Time now);
@@ -58,15 +60,11 @@ class Replay final : public RowSource {
   Cluster& cluster_;
   SampleBudget& budget_;
   HeapLayout heap_;
+  std::size_t detours_left_ = 0;  // through replaced regions, before a new map is worth making
   OrderedTrace trace_;
-  std::span<const TraceRow> rows_;
+  RoutedRows next_;
   bool exhausted_ = false;
   Time last_row_time_ = 0;
-
-  // The router may be stale: a region that it names points on to its heirs.
-  std::optional<KeyRouter> router_;
-  std::vector<Region*> regions_;
-  std::size_t detours_ = 0;
 
   // Rows wait in order of arrival, by their next attempt or by the server that holds them.
   std::vector<std::deque<WaitingRow>> backing_off_;

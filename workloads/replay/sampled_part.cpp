@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <typeinfo>
+#include <utility>
 
 namespace splitsim {
 namespace {
@@ -47,6 +48,7 @@ void count_versions(const KeySample& sample, Judge judge) {
 }  // namespace
 
 void SampleBudget::thin_parts() {
+  is_short_ = true;
   std::size_t largest = 0;
   for (const SampledPart* part : parts_) largest = std::max(largest, part->sample_.size());
   const auto used_at = [this](std::size_t per_part) {
@@ -79,6 +81,11 @@ SampledPart::SampledPart(SampleBudget& budget, const KeyRange& range, int column
 SampledPart::SampledPart(const SampledPart& other)
     : SampledPart(*other.budget_, {}, other.columns_, other.versions_) {
   absorb(other);
+}
+
+void SampledPart::expect_rows(double rows) {
+  const double share = static_cast<double>(budget_->per_part_) / 4 / rows;
+  if (budget_->is_short_ && share < 1) hash_limit_ = static_cast<std::uint64_t>(share * 0x1p64);
 }
 
 SampledPart::~SampledPart() {
@@ -144,8 +151,10 @@ Cells SampledPart::sampled_cells() const {
 void SampledPart::lower_limit(std::uint64_t limit) {
   hash_limit_ = limit;
   keep_if([this](const SampledWrite& write) {
-    if (write.key_hash > hash_limit_) widen_ends(write.key);
-    return write.key_hash <= hash_limit_;
+    // A part is never left without a key.
+    const bool keep = write.key_hash <= hash_limit_ || sample_.size() == 1;
+    if (!keep) widen_ends(write.key);
+    return keep;
   });
 }
 
@@ -230,6 +239,7 @@ void SampledPart::drop_expired(const Retention& retention) {
 
 void SampledPart::retain(const Retention& retention) {
   versions_ = retention.max_versions;
+  if (std::exchange(mixes_limits_, false)) lower_limit(hash_limit_);
   drop_surplus_versions(retention);
   if (retention.expired_before > oldest_) drop_expired(retention);
   if (sample_.size() > budget_->per_part_) thin();
@@ -252,11 +262,12 @@ bool SampledPart::absorb(const Part& newer) {
   for (const Key* end : {&other.first_, &other.last_}) {
     if (!end->empty()) widen_ends(*end);
   }
+
   sample_.add(other.sample_);
   budget_->used_ += other.sample_.size();
   sorted_ = {};
-  if (other.hash_limit_ != hash_limit_ && sample_.size() > other.sample_.size())
-    lower_limit(std::min(hash_limit_, other.hash_limit_));
+  mixes_limits_ |= other.mixes_limits_ ||
+                   (other.hash_limit_ != hash_limit_ && sample_.size() > other.sample_.size());
   hash_limit_ = std::min(hash_limit_, other.hash_limit_);
   return true;
 }

@@ -15,7 +15,7 @@ class SampledPart;
 // Bounds the memory of one run's replayed keys, by lowering the number that any part may keep.
 class SampleBudget {
  public:
-  static constexpr std::size_t kDefaultWrites = 2'000'000;
+  static constexpr std::size_t kDefaultWrites = 1'000'000;
 
   explicit SampleBudget(std::size_t writes = kDefaultWrites) : allowed_(writes) {}
 
@@ -33,6 +33,7 @@ class SampleBudget {
   std::size_t used_ = 0;
   std::size_t allowed_;
   std::size_t per_part_ = 65536;
+  bool is_short_ = false;
   std::vector<SampledPart*> parts_;
 };
 
@@ -47,7 +48,16 @@ class SampledPart final : public Part {
   SampledPart& operator=(const SampledPart&) = delete;
   ~SampledPart() override;
 
-  void prefetch() const { sample_.prefetch(); }
+  // For a part that is still empty: once the budget is short, it samples thinly from the start.
+  void expect_rows(double rows);
+
+  void prefetch_fields() const {
+    prefetch(this, static_cast<std::size_t>(reinterpret_cast<const char*>(&first_) -
+                                            reinterpret_cast<const char*>(this)));
+  }
+  void prefetch_for(std::uint64_t key_hash) const {
+    if (key_hash <= hash_limit_) sample_.prefetch_end();
+  }
 
   // Writes must come in order of time, with keys in the range.
   void add(const SampledWrite& write) {
@@ -55,7 +65,7 @@ class SampledPart final : public Part {
     cells_ += {columns, 1, write.data_bytes, columns * static_cast<double>(write.key.size())};
     oldest_ = std::min(oldest_, write.time);
     newest_ = write.time;
-    if (write.key_hash <= hash_limit_) {
+    if (write.key_hash <= hash_limit_ || sample_.size() == 0) {
       sample_.add(write);
       ++budget_->used_;
       if (sample_.size() > thin_above_) thin();
@@ -110,6 +120,7 @@ class SampledPart final : public Part {
   std::uint32_t shared_prefix_;  // of all keys in the range
   int columns_;
   bool repeats_seen_ = false;
+  bool mixes_limits_ = false;           // absorbed parts were sampled more densely
   mutable std::size_t ends_cover_ = 0;  // the sample's size when the ends last took it in
   std::size_t thin_above_;
   SampleBudget* budget_;

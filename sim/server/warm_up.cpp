@@ -1,0 +1,44 @@
+#include "sim/server/warm_up.h"
+
+#include "sim/base/prefetch.h"
+#include "sim/server/region.h"
+
+namespace splitsim {
+namespace {
+
+constexpr std::size_t kPartBytes = 136;
+constexpr std::size_t kMostFiles = 8;
+
+std::span<const StoreFile> newest_files(const Store& store) {
+  return std::span(store.files).last(std::min(kMostFiles, store.files.size()));
+}
+
+template <class Visit>
+void for_each_file(std::span<Region* const> regions, Visit visit) {
+  for (const Region* region : regions) {
+    for (const Store& store : region->stores) {
+      for (const StoreFile& file : newest_files(store)) visit(file);
+    }
+  }
+}
+
+}  // namespace
+
+// Each pass follows the pointers that the one before has fetched.
+void warm_up(std::span<Region* const> regions) {
+  for (const Region* region : regions) prefetch(region, sizeof(Region));
+  for (const Region* region : regions) {
+    prefetch(region->stores.data(), region->stores.size() * sizeof(Store));
+    prefetch(region->inflows.data(), region->inflows.size() * sizeof(Inflow));
+    prefetch(region->policy.get());
+  }
+  for (const Region* region : regions) {
+    for (const Inflow& inflow : region->inflows) prefetch(inflow.slice.get(), 64);
+    for (const Store& store : region->stores)
+      prefetch(newest_files(store).data(), newest_files(store).size_bytes() + sizeof(StoreFile));
+  }
+  for_each_file(regions,
+                [](const StoreFile& file) { prefetch(file.content.first_part(), kPartBytes); });
+}
+
+}  // namespace splitsim
