@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <stdexcept>
 #include <utility>
 
@@ -53,6 +54,30 @@ Measure refused_splits(const Facts& facts) {
 
 Measure number(auto value) { return static_cast<double>(value); }
 
+template <class Of>
+Measure sum_over_loads(const Facts& facts, Of of) {
+  double sum = 0;
+  for (const LoadReport* load : facts.loads) sum += static_cast<double>(std::invoke(of, *load));
+  return sum;
+}
+
+Measure settling_time(const Facts& facts) {
+  Time longest = -1;
+  for (const LoadReport* load : facts.loads)
+    longest = std::max(longest, load->settled == kNever ? kNever : load->settled - load->start);
+  return longest < 0 || longest == kNever ? Measure() : to_seconds(longest);
+}
+
+Measure longest_offline(const Facts& facts) {
+  Time longest = facts.longest_offline;
+  for (const Event* event : facts.events) {
+    const bool reopened = event->kind == EventKind::kSplit || event->kind == EventKind::kMerge ||
+                          event->kind == EventKind::kMove;
+    if (reopened) longest = std::max(longest, event->time - event->began);
+  }
+  return to_seconds(longest);
+}
+
 using enum Unit;
 
 const std::vector<Figure> kFigures = {
@@ -64,11 +89,17 @@ const std::vector<Figure> kFigures = {
     {"merges", kCount, "Completed merges.", count_of<EventKind::kMerge>},
     {"moves", kCount, "Completed moves.", count_of<EventKind::kMove>},
     {"refused_splits", kCount,
-     "Checks at which the policy wanted a split and something blocked it.", refused_splits},
+     "Checks at which a policy or splitter wanted a split and something blocked it.",
+     refused_splits},
     {"flushes", kCount, "Files written by flushes.",
      [](const Facts& facts) { return number(facts.tally.all_flushed().files); }},
     {"flushed_bytes", kBytes, "Their bytes.",
      [](const Facts& facts) { return number(facts.tally.all_flushed().bytes); }},
+    {"mean_flush_bytes", kBytes, "The bytes of one, on average.",
+     [](const Facts& facts) {
+       const Output flushed = facts.tally.all_flushed();
+       return flushed.files > 0 ? number(flushed.bytes / flushed.files) : Measure();
+     }},
     {"compactions", kCount, "Completed compactions. Dropping an expired file is none.",
      [](const Facts& facts) { return number(facts.tally.compacted.files); }},
     {"compacted_bytes", kBytes, "File bytes that they wrote.",
@@ -103,6 +134,10 @@ const std::vector<Figure> kFigures = {
      tallied<&Tally::longest_queue>},
     {"oversized_seconds", kSeconds, "Time with some region above its threshold.",
      seconds_with<EventKind::kOversized>},
+    {"oversized_regions", kCount, "Regions above their threshold at the end.",
+     [](const Facts& facts) { return number(facts.oversized_regions); }},
+    {"longest_offline_seconds", kSeconds,
+     "The longest that a region was offline for a split, merge, move or crash.", longest_offline},
     {"storms", kCount, "Split storms.", [](const Facts& facts) { return number(facts.storms); }},
     {"peak_splits_in_window", kCount, "The most splits in one storm window.",
      peak<&SplitPeaks::in_window>},
@@ -125,6 +160,30 @@ const std::vector<Figure> kFigures = {
      }},
     {"longest_hotspot_seconds", kSeconds, "The longest that one hotspot lasted without a break.",
      [](const Facts& facts) { return number(to_seconds(facts.longest_hotspot)); }},
+    {"most_splits_survived", kCount, "The most splits that one hotspot outlived.",
+     [](const Facts& facts) { return number(facts.most_splits_survived); }},
+    {"bulk_loaded_bytes", kBytes, "File bytes that bulk loads added.",
+     [](const Facts& facts) { return sum_over_loads(facts, &LoadReport::bytes); }},
+    {"bulk_recut_bytes", kBytes, "File bytes that the loader wrote to cut stale files again.",
+     [](const Facts& facts) { return sum_over_loads(facts, &LoadReport::bytes_cut_again); }},
+    {"bulk_load_seconds", kSeconds, "The time that the loader took.",
+     [](const Facts& facts) {
+       return sum_over_loads(
+           facts, [](const LoadReport& load) { return to_seconds(load.end - load.start); });
+     }},
+    {"failed_bulk_loads", kCount, "Loads that were aborted, or unfinished at the end.",
+     [](const Facts& facts) {
+       return sum_over_loads(facts,
+                             [](const LoadReport& load) { return load.outcome != "loaded"; });
+     }},
+    {"bulk_settle_seconds", kSeconds,
+     "The longest from a load's start until its table had no oversized region and no unfinished "
+     "split.",
+     settling_time},
+    {"refused_actions", kCount, "Actions that HBase refused.", count_of<EventKind::kActionRefused>},
+    {"undone_merges", kCount,
+     "The normalizer's merges that a splitter undid, in tables where the two thrash.",
+     [](const Facts& facts) { return number(facts.splits_of_merged_regions); }},
     {"simulated_seconds", kSeconds, "The duration, or less if the run was stopped for overload.",
      [](const Facts& facts) { return number(to_seconds(facts.duration)); }},
 };

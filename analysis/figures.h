@@ -25,6 +25,11 @@ struct Facts {
   std::size_t storms = 0;
   Time hot_time = 0;
   Time longest_hotspot = 0;
+  int most_splits_survived = 0;
+  int oversized_regions = 0;
+  int splits_of_merged_regions = 0;  // where the normalizer thrashes
+  std::vector<const LoadReport*> loads;
+  Time longest_offline = 0;  // of the regions that still are at the end
 };
 
 enum class Unit : std::uint8_t { kCount, kBytes, kSeconds, kShare };

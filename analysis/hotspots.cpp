@@ -46,7 +46,8 @@ struct Track {
     return last().to == heat.from && (range.overlaps(heat.range) || neighbours);
   }
 
-  void add(const Heat& heat, double hot) {
+  void add(const Heat& heat) {
+    const double hot = heat.hot_share;
     const bool same_interval = !episodes.empty() && last().to == heat.to;
     if (episodes.empty() || last().to < heat.from) episodes.push_back({heat.from, &heat});
     span = hot_time == 0 ? heat.range : span.hull(heat.range);
@@ -109,8 +110,7 @@ double writes_to_tell_heat(int servers) {
   return std::log(1e6 * servers) / divergence;
 }
 
-std::vector<Hotspot> find_hotspots(const std::vector<Heat>& heat, int servers,
-                                   const Lineage& lineage) {
+std::vector<Hotspot> find_hotspots(const std::vector<Heat>& heat, const Lineage& lineage) {
   std::vector<Track> tracks;
   for (const Heat& each : heat) {
     const auto find = [&](auto fits) {
@@ -125,7 +125,7 @@ std::vector<Hotspot> find_hotspots(const std::vector<Heat>& heat, int servers,
       track = find([&](const Track& old) {
         return old.last().to < each.to && old.span.overlaps(each.range);
       });
-    (track == tracks.end() ? tracks.emplace_back() : *track).add(each, hot_share(servers));
+    (track == tracks.end() ? tracks.emplace_back() : *track).add(each);
   }
   std::vector<Hotspot> hotspots;
   hotspots.reserve(tracks.size());

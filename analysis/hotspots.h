@@ -13,7 +13,8 @@ struct Heat {
   Time from;
   Time to;
   int server;
-  double share;  // of the cluster's writes, as are the next two
+  double hot_share;  // of the cluster's writes, as are the next three
+  double share;
   double hottest_region_share;
   double indivisible_share;        // in one row of that region, or at one end of its keys
   std::vector<RegionRef> regions;  // of one table, the hottest first
@@ -29,7 +30,6 @@ double hot_share(int servers);
 double writes_to_tell_heat(int servers);
 
 // `heat` is in order of time.
-std::vector<Hotspot> find_hotspots(const std::vector<Heat>& heat, int servers,
-                                   const Lineage& lineage);
+std::vector<Hotspot> find_hotspots(const std::vector<Heat>& heat, const Lineage& lineage);
 
 }  // namespace splitsim

@@ -47,10 +47,13 @@ struct Lineage::Graph {
 
 Lineage::Lineage(const std::vector<Event>& events) : graph_(std::make_unique<Graph>()) {
   for (const Event& event : events) {
-    if (event.kind != EventKind::kSplit) continue;
-    const Vertex parent = graph_->vertex_for(event.region);
-    for (const RegionRef& daughter : event.related)
-      boost::add_edge(graph_->vertex_for(daughter), parent, &event, graph_->ancestry);
+    const bool split = event.kind == EventKind::kSplit;
+    if (!split && event.kind != EventKind::kMerge) continue;
+    const Vertex whole = graph_->vertex_for(event.region);
+    for (const RegionRef& region : event.related) {
+      const Vertex piece = graph_->vertex_for(region);
+      boost::add_edge(split ? piece : whole, split ? whole : piece, &event, graph_->ancestry);
+    }
   }
 }
 

@@ -16,7 +16,7 @@ class Lineage {
   Lineage(const Lineage&) = delete;
   Lineage& operator=(const Lineage&) = delete;
 
-  // The split that made the region, or null for one that was there from the start.
+  // The split or merge that made the region, or null for one that was there from the start.
   const Event* origin_of(const RegionInfo* region) const;
   // The splits of these regions' ancestors from `since` on, each once.
   std::vector<const Event*> ancestral_splits(std::span<const RegionRef> regions, Time since) const;

@@ -6,7 +6,9 @@
 #include <map>
 #include <utility>
 
+#include "analysis/aftermath.h"
 #include "analysis/figures.h"
+#include "analysis/run_warnings.h"
 #include "sim/base/text.h"
 #include "sim/cluster.h"
 
@@ -64,19 +66,45 @@ void add_heat(Scopes& scopes, const std::vector<Heat>& heat, const std::vector<H
   for (const Hotspot& hotspot : hotspots) {
     scopes.add_to_both(hotspot.table, [&](Facts& facts) {
       facts.longest_hotspot = std::max(facts.longest_hotspot, hotspot.longest_episode);
+      facts.most_splits_survived = std::max(facts.most_splits_survived, hotspot.splits_survived);
     });
   }
 }
 
-std::string overload_warning(const RunResult& result) {
-  const Tally& tally = result.tally;
-  const double failed_share = tally.failed_writes / (tally.writes + tally.failed_writes);
-  const std::string overload =
-      fmt::format("the cluster cannot take this rate: {} of the writes failed after all retries",
-                  print_percent(failed_share));
-  if (!result.stopped_early) return overload;
-  return fmt::format("{}, so the run was stopped at {}, and all figures are of that time", overload,
-                     print_duration(result.duration));
+std::vector<FinalRegion> add_regions(Scopes& scopes, Cluster& cluster, int user_tables) {
+  std::vector<FinalRegion> regions;
+  for (int table = 0; table < user_tables; ++table) {
+    for (const Region* region : cluster.regions_of(table)) {
+      regions.push_back({region->info, region->server->index(), region->store_bytes(),
+                         region->file_count(), region->reference_count(), region->oversized,
+                         region->oversized ? region->server->splitter().next_check(*region) : ""});
+      scopes.add_to_both(table, [&](Facts& facts) {
+        facts.oversized_regions += region->oversized ? 1 : 0;
+        if (region->state >= RegionState::kClosing)
+          facts.longest_offline =
+              std::max(facts.longest_offline, cluster.now() - region->offline_since);
+      });
+    }
+  }
+  return regions;
+}
+
+void add_splits(Scopes& scopes, std::vector<SplitRecord> splits, const RunResult& run) {
+  for (SplitRecord& split : splits) {
+    const Event& event = *split.event;
+    split.follows_load = std::ranges::any_of(run.loads, [&event](const LoadReport& load) {
+      return load.table == event.table && load.bytes > 0 && load.start <= event.time &&
+             event.time <= load.settled;
+    });
+    scopes.add_to_both(event.table, [&](Facts& facts) { facts.splits.push_back(split); });
+  }
+  for (const LoadReport& load : run.loads)
+    scopes.add_to_both(load.table, [&](Facts& facts) { facts.loads.push_back(&load); });
+  for (const Thrashing& thrashing : run.thrashing) {
+    scopes.add_to_both(thrashing.table, [&](Facts& facts) {
+      facts.splits_of_merged_regions += thrashing.splits_of_merged_regions;
+    });
+  }
 }
 
 }  // namespace
@@ -88,21 +116,24 @@ void Recorder::observe(Event event) {
 RunResult Recorder::conclude(Cluster& cluster) {
   RunResult result{.seed = cluster.spec().seed,
                    .duration = cluster.now(),
-                   .servers = static_cast<int>(cluster.servers().size()),
+                   .servers = cluster.spec().servers,
                    .stopped_early = sampler_.stopped_the_run(),
                    .events = std::move(events_),
                    .timeline = std::move(sampler_.timeline())};
   std::ranges::stable_sort(result.events, {}, &Event::time);
   const Lineage lineage(result.events);
-  result.hotspots = find_hotspots(sampler_.heat(), result.servers, lineage);
+  result.hotspots = find_hotspots(sampler_.heat(), lineage);
 
   Scopes scopes(user_tables_);
   add_tallies(scopes, cluster, user_tables_);
   add_heat(scopes, sampler_.heat(), result.hotspots);
   for (const Event& event : result.events)
     scopes.add_to_both(event.table, [&](Facts& facts) { facts.events.push_back(&event); });
-  for (const SplitRecord& split : trace_splits(result.events))
-    scopes.add_to_both(split.event->table, [&](Facts& facts) { facts.splits.push_back(split); });
+  result.regions = add_regions(scopes, cluster, user_tables_);
+  std::vector<SplitRecord> splits = trace_splits(result.events);
+  result.loads = follow_loads(result, splits);
+  result.thrashing = find_thrashing(result.events, lineage);
+  add_splits(scopes, std::move(splits), result);
 
   const auto conclude_scope = [&](Facts& facts) {
     result.storms = find_storms(facts.splits, storm_rules_, lineage, result.duration);
@@ -114,16 +145,10 @@ RunResult Recorder::conclude(Cluster& cluster) {
   for (int table = 0; table < user_tables_; ++table) {
     result.tables.push_back(
         {cluster.table(table).definition->name, conclude_scope(scopes.table(table))});
-    for (const Region* region : cluster.regions_of(table)) {
-      result.regions.push_back({region->info, region->server->index(), region->store_bytes(),
-                                region->file_count(), region->reference_count(), region->threshold,
-                                region->oversized});
-    }
   }
   result.summary = conclude_scope(scopes.cluster());  // last, so that its storms are the ones kept
   result.tally = scopes.cluster().tally;
-  if (result.stopped_early || result.tally.failed_writes > 0.01 * result.tally.writes + 0.5)
-    result.warnings.push_back(overload_warning(result));
+  result.warnings = run_warnings(result);
   return result;
 }
 

@@ -18,8 +18,9 @@ struct FinalRegion {
   std::int64_t bytes;
   int files;
   int references;
-  std::int64_t threshold;
+
   bool oversized;
+  std::string next_check;  // in words, if it is
 };
 
 // The state at each sample. Lists by table or server hold one row for each time.
@@ -29,6 +30,7 @@ struct Timeline {
   std::vector<std::vector<std::int64_t>> table_store_bytes;
   std::vector<std::vector<std::int64_t>> table_writes;  // running totals
   std::vector<std::vector<std::int64_t>> table_failed_writes;
+  std::vector<double> hottest_server_share;  // of the writes since the row before
   // These are kept only on request.
   std::vector<std::vector<std::int64_t>> server_regions;
   std::vector<std::vector<std::int64_t>> server_store_bytes;
@@ -68,6 +70,32 @@ struct Hotspot {
   std::string advice;
 };
 
+struct LoadReport {
+  int table;
+  Time start;
+  Time end;
+  std::int64_t bytes = 0;
+  std::int64_t bytes_cut_again = 0;
+  int rounds = 0;
+  std::string_view outcome;  // "loaded", "unfinished", or why it was aborted
+  std::string reason;
+
+  // When the table next had no oversized region and no unfinished split, or kNever.
+  Time settled = kNever;
+  int splits = 0;  // until then
+  std::int64_t bytes_rewritten_by_splits = 0;
+  int oversized_regions = 0;  // at the end, if it never settled
+  std::string next_check;     // of the first of those
+};
+
+struct Thrashing {
+  int table = 0;
+  int merges_of_split_regions = 0;
+  int splits_of_merged_regions = 0;
+  std::string normalizer_setting;
+  std::string splitter_setting;
+};
+
 // One value for each of figures(), empty for something that never happened.
 using Summary = std::vector<std::optional<double>>;
 
@@ -89,6 +117,8 @@ struct RunResult {
   Timeline timeline;
   std::vector<Storm> storms;
   std::vector<Hotspot> hotspots;
+  std::vector<LoadReport> loads;
+  std::vector<Thrashing> thrashing;
   std::vector<std::string> warnings;
 };
 

@@ -6,36 +6,12 @@
 #include <utility>
 
 #include "sim/cluster.h"
+#include "sim/server/recent_writes.h"
 
 namespace splitsim {
 namespace {
 
 constexpr std::int64_t kMostTimelineRows = 4000;
-
-// What the region's latest writes look like.
-double indivisible_share(const Region& region) {
-  double weighted = 0;
-  double bytes = 0;
-  for (const Store& store : region.stores) {
-    double share = 0;
-    if (store.memstore.rows && store.memstore.rows->cells().count >= 100) {
-      share = store.memstore.rows->indivisible_share();
-    } else if (!store.files.empty() && !store.files.back().content.empty()) {
-      share = store.files.back().content.indivisible_share();
-    }
-    weighted += share * (store.memstore.heap_bytes + 1);
-    bytes += store.memstore.heap_bytes + 1;
-  }
-  double flow = 0;
-  double indivisible_flow = 0;
-  for (const Inflow& inflow : region.inflows) {
-    const double sent = inflow.slice->count(inflow.window_from, inflow.sent);
-    if (sent <= 0) continue;
-    flow += sent;
-    indivisible_flow += sent * inflow.slice->indivisible_share(inflow.window_from, inflow.sent);
-  }
-  return flow > 0 ? indivisible_flow / flow : bytes > 0 ? weighted / bytes : 0;
-}
 
 template <class Figure>
 std::vector<std::int64_t> row_of(const std::vector<Tally>& tallies, Figure figure) {
@@ -87,6 +63,16 @@ void Sampler::extend_timeline(const Cluster& cluster, const std::vector<Tally>& 
   timeline_.table_store_bytes.push_back(row_of(by_table, &Tally::store_bytes));
   timeline_.table_writes.push_back(row_of(by_table, &Tally::writes));
   timeline_.table_failed_writes.push_back(row_of(by_table, &Tally::failed_writes));
+  double most = 0;
+  double all = 0;
+  writes_before_row_.resize(by_server.size());
+  for (std::size_t i = 0; i < by_server.size(); ++i) {
+    const double writes =
+        by_server[i].writes - std::exchange(writes_before_row_[i], by_server[i].writes);
+    most = std::max(most, writes);
+    all += writes;
+  }
+  timeline_.hottest_server_share.push_back(all > 0 ? most / all : 0);
   if (!options_.keeps_server_series) return;
   timeline_.server_regions.push_back(row_of(by_server, &Tally::regions));
   timeline_.server_store_bytes.push_back(row_of(by_server, &Tally::store_bytes));
@@ -99,7 +85,8 @@ void Sampler::extend_timeline(const Cluster& cluster, const std::vector<Tally>& 
 
 // An interval is lengthened until it holds enough writes. One without any is simply not hot.
 void Sampler::look_for_heat(const Cluster& cluster, const std::vector<Tally>& by_server) {
-  const auto servers = static_cast<int>(by_server.size());
+  const auto servers =
+      static_cast<int>(std::ranges::count_if(cluster.servers(), &RegionServer::takes_regions));
   writes_before_interval_.resize(by_server.size());
   double writes = 0;
   for (std::size_t i = 0; i < by_server.size(); ++i)
@@ -139,6 +126,7 @@ void Sampler::note_heat(RegionServer& server, double writes, double all_writes, 
   Heat heat{interval_began_,
             server.now(),
             server.index(),
+            hot_share(servers),
             writes / all_writes,
             most / all_writes,
             indivisible_share(*hottest) * most / all_writes,

@@ -72,6 +72,22 @@ void name_cause(Storm& storm, const Members& members, const Lineage& lineage) {
     storm.cause = cause;
     storm.reason = std::move(reason);
   };
+  const auto ordered_by = [](std::string_view cause) {
+    return [cause](const SplitRecord* split) { return split->event->cause == cause; };
+  };
+  if (mostly(ordered_by("operator"))) return set("operator", "the operator asked for these splits");
+  if (mostly(ordered_by("managed")))
+    return set("managed_splitter", "the managed splitter's budget allows this many");
+  if (mostly(ordered_by("normalizer")))
+    return set("normalizer", "the normalizer splits all regions of over twice its target at once");
+  const std::span<const SplitRecord* const> first =
+      std::span(members).first(std::min(members.size(), kUnfinishedInStorm));
+  if (2 * std::ranges::count_if(first, after_refusal("split_switch_off")) > std::ssize(first)) {
+    return set("switch_on",
+               "the split switch was turned on, and released the regions that had grown meanwhile");
+  }
+  if (mostly([](const SplitRecord* split) { return split->follows_load; }))
+    return set("bulk_load", "a bulk load put many regions over their thresholds at once");
   if (mostly(after_refusal("too_many_files"))) {
     return set("compaction_backlog",
                "regions that too many files had kept from splitting were let go together");
@@ -80,7 +96,8 @@ void name_cause(Storm& storm, const Members& members, const Lineage& lineage) {
     return set("split_limit_lifted", "servers fell below regionSplitLimit again");
   if (mostly([&](const SplitRecord* split) {
         const Event* origin = lineage.origin_of(split->event->region.get());
-        return origin != nullptr && origin->time >= storm.start;
+        return origin != nullptr && origin->kind == EventKind::kSplit &&
+               origin->time >= storm.start;
       })) {
     return set("cascade",
                "daughters reached their thresholds and split again before the storm had passed");

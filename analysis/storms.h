@@ -15,6 +15,7 @@ struct SplitRecord {
   Time finished;  // when its daughters had compacted their references, or kNever
   std::int64_t bytes_rewritten = 0;
   const Event* last_refusal = nullptr;  // of the parent, if one held this split up
+  bool follows_load = false;            // its table had not settled since a bulk load
 };
 
 struct StormRules {

@@ -16,7 +16,7 @@ namespace {
 constexpr int kBadInput = 2;
 constexpr int kOtherFailure = 3;
 
-const std::array kCommands = {&kRunCommand, &kReferenceCommand};
+const std::array kCommands = {&kRunCommand, &kCheckCommand, &kPresplitCommand, &kReferenceCommand};
 
 std::string overview() {
   std::string text =
@@ -24,28 +24,33 @@ std::string overview() {
   for (const Command* command : kCommands)
     text += fmt::format("  {:22}{}\n", fmt::format("{} {}", command->name, command->operands),
                         command->purpose);
-  return text + "\nExit status: 0 done, 2 bad input or usage, 3 anything else.\n";
+  return text +
+         "\nExit status: 0 done, 1 an assertion failed, 2 bad input or usage, 3 anything else.\n";
 }
 
-void dispatch(const std::vector<std::string>& words) {
+Outcome answer(const std::string& text) {
+  print_result(text);
+  return Outcome::kDone;
+}
+
+Outcome dispatch(const std::vector<std::string>& words) {
   if (words.empty()) throw InputError({}, "no command given\n\n" + overview());
-  if (words[0] == "--help" || words[0] == "-h" || words[0] == "help")
-    return print_result(overview());
-  if (words[0] == "--version") return print_result("splitsim " SPLITSIM_VERSION "\n");
+  if (words[0] == "--help" || words[0] == "-h" || words[0] == "help") return answer(overview());
+  if (words[0] == "--version") return answer("splitsim " SPLITSIM_VERSION "\n");
   std::vector<std::string> names;
   for (const Command* command : kCommands) {
     names.emplace_back(command->name);
     if (command->name != words[0]) continue;
     const Arguments arguments({words.begin() + 1, words.end()}, command->options);
     if (!arguments.has("help")) return command->execute(arguments);
-    return print_result(fmt::format("Usage: splitsim {} {} [OPTION]...\n\n{}\n\n{}", command->name,
-                                    command->operands, command->purpose, arguments.help()));
+    return answer(fmt::format("Usage: splitsim {} {} [OPTION]...\n\n{}\n\n{}", command->name,
+                              command->operands, command->purpose, arguments.help()));
   }
   throw InputError({}, "there is no command " + in_quotes(words[0]) + suggestion(words[0], names));
 }
 
 int fail(std::string_view cause, int status) {
-  std::fputs(("splitsim: " + for_terminal(cause) + "\n").c_str(), stderr);
+  print_note("splitsim: " + std::string(cause));
   return status;
 }
 
@@ -56,8 +61,7 @@ int main(int count, char** words) {
   using namespace splitsim;
   try {
     exit_cleanly_on_interrupt(kOtherFailure);
-    dispatch({words + 1, words + count});
-    return 0;
+    return static_cast<int>(dispatch({words + 1, words + count}));
   } catch (const InputError& error) {
     return fail(error.what(), kBadInput);
   } catch (const std::bad_alloc&) {

@@ -4,19 +4,23 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "cli/setting_warnings.h"
+#include "input/key_file.h"
 #include "input/limits.h"
+#include "input/quantity.h"
 #include "policies/presplit.h"
+#include "policies/quantiles.h"
 #include "policies/split_policies.h"
 #include "policies/split_restriction.h"
 #include "workloads/rate.h"
+#include "workloads/stored/existing_regions.h"
 
 namespace splitsim {
 namespace {
 
-TableDefinition define_table(const TableDescriptor& descriptor, const SettingReader& site) {
-  const SettingReader reader = site.within(descriptor.attributes, descriptor.name);
+TableDefinition define_table(const TableDescriptor& descriptor, const SettingReader& reader) {
   TableDefinition table{.name = descriptor.name,
                         .settings = read_table_settings(reader, descriptor.families)};
   table.make_policy = configure_split_policy(reader, table.settings);
@@ -26,8 +30,9 @@ TableDefinition define_table(const TableDescriptor& descriptor, const SettingRea
 
 TableDefinition define_system_table(const std::string& name) {
   std::vector<EffectiveSetting> unused;
-  const Properties defaults;
-  TableDefinition table = define_table({name, {}, {{"info"}}}, SettingReader(defaults, unused));
+  const Properties none;
+  TableDefinition table =
+      define_table({name, {}, {{"info"}}}, SettingReader(none, unused).within(none, name));
   table.is_system = true;
   return table;
 }
@@ -35,15 +40,112 @@ TableDefinition define_system_table(const std::string& name) {
 std::vector<Key> split_keys_of(const TableSpec& table) {
   if (!table.presplit) return table.split_keys;
   const PresplitSpec& spec = *table.presplit;
+  if (spec.keys)
+    return KeyWeights(read_all_weighted_keys(*spec.keys, spec.escaped)).quantiles(spec.regions);
   return presplit({spec.algorithm, spec.regions, spec.first, spec.last, spec.origin});
 }
 
-FlowModel model_flow(const WorkloadSpec& workload, Scenario& scenario,
-                     std::vector<std::string>& warnings) {
-  FlowModel flow{&workload, KeyTemplate(workload.key, scenario.files, warnings),
-                 std::make_shared<Pace>(make_pace(
-                     workload.rate, std::min(workload.stop, scenario.duration), scenario.clock))};
-  const std::string place = workload.origin.text();
+void apply(const TableDescriptor& changes, TableDescriptor& table) {
+  for (const auto& [name, definition] : changes.attributes) table.attributes[name] = definition;
+  for (const FamilyDescriptor& change : changes.families) {
+    FamilyDescriptor& family =
+        *std::ranges::find(table.families, change.name, &FamilyDescriptor::name);
+    for (const auto& [name, definition] : change.values) family.values[name] = definition;
+    if (change.compression_ratio) family.compression_ratio = change.compression_ratio;
+  }
+}
+
+std::optional<double> limit_of(const std::optional<Definition>& limit, Unit unit) {
+  if (!limit) return std::nullopt;
+  const std::string& text = limit->value;
+  auto number = unit == Unit::kBytes
+                    ? parse_size(text)
+                    : to_number(text.ends_with('%') ? text.substr(0, text.size() - 1) : text);
+  if (number && text.ends_with('%')) *number /= 100;
+  if (const auto time = parse_duration(text); time && unit == Unit::kSeconds)
+    number = to_seconds(*time);
+  if (!number)
+    throw InputError(limit->origin,
+                     fmt::format("the limit {} does not fit this figure", in_quotes(text)));
+  return number;
+}
+
+Assertion assertion_of(const AssertionSpec& spec) {
+  std::vector<std::string> names;
+  for (const Figure& figure : figures()) {
+    if (figure.name == spec.metric.value)
+      return {&figure, spec.table, limit_of(spec.min, figure.unit), limit_of(spec.max, figure.unit),
+              spec.quantile};
+    names.emplace_back(figure.name);
+  }
+  throw InputError(spec.metric.origin, "there is no figure " + in_quotes(spec.metric.value) +
+                                           suggestion(spec.metric.value, names));
+}
+
+}  // namespace
+
+Model::Model(Scenario from)
+    : scenario(std::move(from)),
+      warnings(scenario.warnings),
+      cluster{.servers = scenario.servers,
+              .settings = read_server_settings(site(), scenario.jvm),
+              .hardware = scenario.hardware,
+              .clock = scenario.clock,
+              .uptime = scenario.uptime,
+              .reports_all_work = scenario.analysis.reports_all_work},
+      balancer(read_balancer_settings(site())),
+      normalizer(read_normalizer_settings(site())),
+      loader(read_loader_settings(site())) {
+  for (const TableSpec& table : scenario.tables)
+    tables.push_back({&define(table.descriptor), split_keys_of(table)});
+  for (const char* name : {"hbase:meta", "hbase:namespace"})
+    tables.push_back({&definitions.emplace_back(define_system_table(name)), {}});
+  add_actions();
+  for (const WorkloadSpec& workload : scenario.workloads) {
+    if (!workload.trace) add_flow(workload);
+  }
+  for (const BulkLoadSpec& load : scenario.loads) add_load(load);
+  std::ranges::transform(scenario.assertions, std::back_inserter(assertions), assertion_of);
+  std::ranges::move(setting_warnings(scenario, settings, modelled_settings()),
+                    std::back_inserter(warnings));
+  warn_of_tables();
+}
+
+SettingReader Model::site() { return {scenario.site, settings, scenario.version}; }
+
+const TableDefinition& Model::define(const TableDescriptor& descriptor) {
+  const SettingReader reader = site().within(descriptor.attributes, descriptor.name);
+  const TableDefinition& definition = definitions.emplace_back(define_table(descriptor, reader));
+  if (const NormalizerRules rules = read_normalizer_rules(reader); rules.enabled)
+    normalizer.rules.emplace(&definition, rules);
+  return definition;
+}
+
+// The effective settings that are kept are those of time 0.
+void Model::add_actions() {
+  const std::size_t settings_at_start = settings.size();
+  std::map<int, TableDescriptor> altered;
+  for (const ActionSpec& action : scenario.actions) {
+    actions.push_back({&action});
+    if (action.kind != ActionKind::kAlter) continue;
+    TableDescriptor& descriptor =
+        altered.try_emplace(action.table, scenario.tables[action.table].descriptor).first->second;
+    apply(action.changes, descriptor);
+    actions.back().altered = &define(descriptor);
+  }
+  settings.resize(settings_at_start);
+}
+
+void Model::add_flow(const WorkloadSpec& workload) {
+  KeyTemplate keys = workload.follow
+                         ? KeyTemplate(following_parts(
+                               scenario.tables[workload.shape.table].regions, *workload.follow))
+                         : KeyTemplate(workload.key, scenario.files, warnings);
+  const FlowModel& flow = flows.emplace_back(
+      FlowModel{&workload, std::move(keys),
+                std::make_shared<Pace>(make_pace(
+                    workload.rate, std::min(workload.stop, scenario.duration), scenario.clock))});
+  const std::string place = workload.origin.short_text();
   const std::size_t digits = flow.keys.sequence_width();
   if (digits > 0 && flow.pace->total() > std::pow(10.0, static_cast<double>(digits))) {
     warnings.push_back(
@@ -52,35 +154,58 @@ FlowModel model_flow(const WorkloadSpec& workload, Scenario& scenario,
   }
   if (flow.pace->total() == 0 && scenario.duration > 0)
     warnings.push_back(place + ": this workload makes no writes within the run");
-  return flow;
 }
 
-}  // namespace
-
-Model::Model(Scenario from)
-    : scenario(std::move(from)),
-      warnings(scenario.warnings),
-      cluster{
-          .servers = scenario.servers,
-          .settings = read_server_settings(SettingReader(scenario.site, settings), scenario.jvm),
-          .hardware = scenario.hardware,
-          .clock = scenario.clock,
-          .uptime = scenario.uptime,
-          .reports_all_work = scenario.analysis.reports_all_work} {
-  const SettingReader site(scenario.site, settings);
-  for (const TableSpec& table : scenario.tables)
-    tables.push_back({define_table(table.descriptor, site), split_keys_of(table)});
-  for (const char* name : {"hbase:meta", "hbase:namespace"})
-    tables.push_back({define_system_table(name), {}});
-  for (const WorkloadSpec& workload : scenario.workloads) {
-    if (!workload.trace) flows.push_back(model_flow(workload, scenario, warnings));
+void Model::add_load(const BulkLoadSpec& spec) {
+  constexpr double kMostFiles = 5e6;
+  const auto site_maximum = static_cast<double>(site().int64(kMaxFileSize, 1));
+  settings.pop_back();
+  LoadModel& load = loads.emplace_back(
+      LoadModel{.spec = &spec, .file_size = spec.file_size.value_or(site_maximum)});
+  if (spec.key) load.key_template.emplace(*spec.key, scenario.files, warnings);
+  if (spec.keys) load.real_keys = read_real_keys(*spec.keys, spec.escaped, spec.rows || spec.bytes);
+  const HFileFormat& format =
+      tables[spec.shape.table].definition->settings.families[spec.shape.family].format;
+  if (load.rows(format) * std::min(1.0, load.row().data_bytes / load.file_size) > kMostFiles) {
+    throw InputError(spec.origin,
+                     fmt::format("a bulk load may have at most {} files", print_count(kMostFiles)));
   }
-  std::ranges::move(setting_warnings(scenario, settings, modelled_settings()),
-                    std::back_inserter(warnings));
-  if (scenario.balancer && scenario.servers > 1) {
-    warnings.emplace_back(
-        "HBase's balancer is on by default, and is not modelled yet: no region moves in this run. "
-        "Set cluster.balancer = false if that is intended");
+  if (std::ranges::any_of(spec.files, [](const PreparedFile& file) { return !file.keys; })) {
+    warnings.push_back(spec.origin.short_text() +
+                       ": the listing has no keys, so its files were dealt to the regions in their "
+                       "order, with keys spread evenly");
+  }
+  for (const LoadModel& other : loads) {
+    const BulkLoadSpec& earlier = *other.spec;
+    const bool same_keys = (spec.key && earlier.key && spec.key->text == earlier.key->text) ||
+                           (spec.keys && earlier.keys && spec.keys->path == earlier.keys->path);
+    if (&other != &load && same_keys && earlier.shape.table == spec.shape.table &&
+        earlier.shape.family == spec.shape.family)
+      load.earlier_alike.push_back(&other);
+  }
+}
+
+const FlowModel* Model::flow_shaping(int table) const {
+  const FlowModel* busiest = nullptr;
+  for (const FlowModel& flow : flows) {
+    if (flow.spec->shape.table != table || flow.spec->follow || flow.pace->total() == 0) continue;
+    if (busiest == nullptr || flow.pace->total() > busiest->pace->total()) busiest = &flow;
+  }
+  // A counter starts anew with the run, and says nothing of where earlier keys lie.
+  return busiest != nullptr &&
+                 !KeySpace(busiest->keys.parts(0), busiest->pace, 0).is_ordered_by_counter()
+             ? busiest
+             : nullptr;
+}
+
+void Model::warn_of_tables() {
+  for (int table = 0; table < std::ssize(scenario.tables); ++table) {
+    const TableSpec& spec = scenario.tables[table];
+    if (spec.regions.empty() || flow_shaping(table) != nullptr || scenario.duration == 0) continue;
+    warnings.push_back(fmt::format(
+        "{}: the keys inside the regions of {} are unknown, so they were spread evenly over {}, as "
+        "the boundaries suggest",
+        spec.origin.short_text(), spec.descriptor.name, alphabet_of(spec.regions).name));
   }
 }
 
@@ -89,9 +214,13 @@ std::vector<EffectiveSetting> modelled_settings() {
   const Properties none;
   const SettingReader site(none, settings);
   read_server_settings(site, {.heap = 31 * kGigabyte});
-  const TableDefinition table = define_table({"TABLE", {}, {{"FAMILY"}}}, site);
-  for (const PolicyEntry* policy : kPolicies)
-    policy->configure({site.within(none, "TABLE"), table.settings, ""});
+  read_balancer_settings(site);
+  read_normalizer_settings(site);
+  read_loader_settings(site);
+  const SettingReader reader = site.within(none, "TABLE");
+  const TableDefinition table = define_table({"TABLE", {}, {{"FAMILY"}}}, reader);
+  for (const PolicyEntry* policy : kPolicies) policy->configure({reader, table.settings, ""});
+  read_normalizer_rules(reader);
   return settings;
 }
 

@@ -1,22 +1,26 @@
 // Joins the folders that do not know each other: from a scenario to something that can run.
 #pragma once
 
+#include <deque>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "analysis/assertion.h"
 #include "input/scenario.h"
+#include "policies/balancer/balancer_settings.h"
+#include "policies/normalizer.h"
+#include "policies/operations/operator.h"
 #include "sim/cluster_spec.h"
-#include "sim/pace.h"
-#include "sim/settings/setting_reader.h"
 #include "sim/table.h"
+#include "workloads/bulk/loader.h"
 #include "workloads/flow/key_template.h"
 
 namespace splitsim {
 
 struct TableModel {
-  TableDefinition definition;
+  const TableDefinition* definition;
   std::vector<Key> split_keys;
 };
 
@@ -32,12 +36,30 @@ struct Model {
   Model(const Model&) = delete;
   Model& operator=(const Model&) = delete;
 
+  // The flow whose keys a table's existing data is taken to have, or null.
+  const FlowModel* flow_shaping(int table) const;
+
   Scenario scenario;
   std::vector<EffectiveSetting> settings;
   std::vector<std::string> warnings;
   ClusterSpec cluster;
-  std::vector<TableModel> tables;  // the user's, and then the system's
+  BalancerSettings balancer;
+  NormalizerSettings normalizer;
+  LoaderSettings loader;
+  std::deque<TableDefinition> definitions;  // as created, and after each alter
+  std::vector<TableModel> tables;           // the user's, and then the system's
   std::vector<FlowModel> flows;
+  std::deque<LoadModel> loads;
+  std::vector<PlannedAction> actions;
+  std::vector<Assertion> assertions;
+
+ private:
+  SettingReader site();
+  const TableDefinition& define(const TableDescriptor& descriptor);
+  void add_actions();
+  void add_flow(const WorkloadSpec& workload);
+  void add_load(const BulkLoadSpec& spec);
+  void warn_of_tables();
 };
 
 // Every HBase setting and attribute that the model reads, with its default.

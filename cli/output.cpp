@@ -23,15 +23,7 @@ void write_all(std::FILE* stream, std::string_view bytes, std::string_view shown
   }
 }
 
-}  // namespace
-
-void print_result(std::string_view text) { write_all(stdout, text, "the result"); }
-
-void print_warnings(const std::vector<std::string>& warnings) {
-  for (const std::string& warning : warnings)
-    std::fputs(("warning: " + for_terminal(warning) + "\n").c_str(), stderr);
-}
-
+// An interrupt cannot come between its removing a folder and a file's appearing there.
 void write_file(const fs::path& path, std::string_view bytes, std::string_view shown_as) {
   auto lock = defer_interrupts();
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "wb"),
@@ -42,6 +34,16 @@ void write_file(const fs::path& path, std::string_view bytes, std::string_view s
   if (fsync(fileno(file.get())) != 0)
     throw std::system_error(errno, std::generic_category(),
                             fmt::format("cannot write {}", shown_as));
+}
+
+}  // namespace
+
+void print_result(std::string_view text) { write_all(stdout, text, "the result"); }
+
+void print_note(std::string_view text) { std::fputs((for_terminal(text) + "\n").c_str(), stderr); }
+
+void print_warnings(const std::vector<std::string>& warnings) {
+  for (const std::string& warning : warnings) print_note("warning: " + warning);
 }
 
 OutputFolder::OutputFolder(const std::string& path, std::vector<std::string> names,

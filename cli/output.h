@@ -13,11 +13,9 @@ namespace splitsim {
 
 // Throws if standard output does not take it all.
 void print_result(std::string_view text);
+// A line on standard error.
+void print_note(std::string_view text);
 void print_warnings(const std::vector<std::string>& warnings);
-
-// Writes or throws. An interrupt cannot come between creating the file and noticing it.
-void write_file(const std::filesystem::path& path, std::string_view bytes,
-                std::string_view shown_as);
 
 // A folder that receives its files whole and together, or not at all.
 class OutputFolder {

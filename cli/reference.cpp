@@ -50,7 +50,7 @@ std::string setting_table(const std::vector<EffectiveSetting>& settings, std::st
   return page;
 }
 
-void print_reference(const Arguments& /*arguments*/) {
+Outcome print_reference(const Arguments& /*arguments*/) {
   std::string page =
       "# Reference\n\n`splitsim reference` prints this page from the declarations in the code. "
       "[Scenarios](scenarios.md) explains\nthe forms of values.\n";
@@ -72,6 +72,7 @@ void print_reference(const Arguments& /*arguments*/) {
   for (const Figure& figure : figures())
     page += fmt::format("| `{}` | {} |\n", figure.name, figure.help);
   print_result(page);
+  return Outcome::kDone;
 }
 
 }  // namespace

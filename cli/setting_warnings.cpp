@@ -54,8 +54,9 @@ bool bears_on_the_model(std::string_view name, const Definition& definition) {
 
 class Reviewer {
  public:
-  Reviewer(const std::vector<EffectiveSetting>& modelled, std::vector<std::string>& warnings)
-      : warnings_(warnings) {
+  Reviewer(const std::vector<EffectiveSetting>& modelled, Version version,
+           std::vector<std::string>& warnings)
+      : version_(version), warnings_(warnings) {
     for (const EffectiveSetting& setting : modelled) {
       known_.emplace_back(setting.declared.name);
       depth_[known_.back()] =
@@ -69,8 +70,11 @@ class Reviewer {
   // `depth` is 0 for the site, 1 for a table and 2 for a family.
   void review(const Properties& properties, int depth) {
     for (const auto& [name, definition] : properties) {
-      const std::string place = definition.origin.text();
-      if (const auto found = depth_.find(name); found != depth_.end()) {
+      const std::string place = definition.origin.short_text();
+      const VersionedDefault* versioned = find_versioned_default(name, version_);
+      if (versioned != nullptr && versioned->fixed && versioned->value != definition.value) {
+        warnings_.push_back(fmt::format("{}: HBase {} ignores {}", place, version_.text(), name));
+      } else if (const auto found = depth_.find(name); found != depth_.end()) {
         if (found->second < depth ||
             (found->second > depth && only_in_descriptor_.contains(name))) {
           constexpr std::array kPlaces = {"the site's settings", "a table's attributes",
@@ -92,7 +96,8 @@ class Reviewer {
           warnings_.push_back(fmt::format(
               "{}: {} is modelled only through the family's compression_ratio", place, name));
       } else if (bears_on_the_model(name, definition)) {
-        unmodelled_[definition.origin.source].push_back(name);
+        unmodelled_[definition.origin.line > 0 ? place.substr(0, place.rfind(':')) : "--set"]
+            .push_back(name);
       }
     }
   }
@@ -106,15 +111,21 @@ class Reviewer {
 
  private:
   void review_class(const std::string& name, const Definition& definition) {
-    constexpr std::array kModelled = {"ExploringCompactionPolicy", "RatioBasedCompactionPolicy",
+    constexpr std::array kModelled = {"ExploringCompactionPolicy",
+                                      "RatioBasedCompactionPolicy",
                                       "PressureAwareCompactionThroughputController",
+                                      "StochasticLoadBalancer",
+                                      "SimpleLoadBalancer",
+                                      "DefaultLoadBalancer",
                                       "NoLimitThroughputController",
                                       "NoLimitCompactionThroughputController"};
     if (std::ranges::count(kModelled, simple_class_name(trim(definition.value))) > 0) return;
     warnings_.push_back(fmt::format("{}: {} is {}, which is not modelled; the default is used",
-                                    definition.origin.text(), name, in_quotes(definition.value)));
+                                    definition.origin.short_text(), name,
+                                    in_quotes(definition.value)));
   }
 
+  Version version_;
   std::vector<std::string>& warnings_;
   std::vector<std::string> known_;
   std::map<std::string, int> depth_;
@@ -128,13 +139,14 @@ std::vector<std::string> setting_warnings(const Scenario& scenario,
                                           const std::vector<EffectiveSetting>& effective,
                                           const std::vector<EffectiveSetting>& modelled) {
   std::vector<std::string> warnings;
-  Reviewer reviewer(modelled, warnings);
+  Reviewer reviewer(modelled, scenario.version, warnings);
   reviewer.review(scenario.site, 0);
-  for (const TableSpec& table : scenario.tables) {
-    reviewer.review(table.descriptor.attributes, 1);
-    for (const FamilyDescriptor& family : table.descriptor.families)
-      reviewer.review(family.values, 2);
-  }
+  const auto review = [&reviewer](const TableDescriptor& table) {
+    reviewer.review(table.attributes, 1);
+    for (const FamilyDescriptor& family : table.families) reviewer.review(family.values, 2);
+  };
+  for (const TableSpec& table : scenario.tables) review(table.descriptor);
+  for (const ActionSpec& action : scenario.actions) review(action.changes);
   reviewer.finish();
   for (const EffectiveSetting& setting : effective) {
     if (!setting.masked || setting.masked->line > 0) continue;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "input/limits.h"
 #include "input/line_reader.h"
@@ -105,6 +106,14 @@ void read_weighted_keys(const InputFile& file, bool escaped,
     escaped ? visit(unescape(key, file.at(number)), *weight) : visit(key, *weight);
   });
   if (!any) throw InputError(file.at(0), "there are no keys in this file");
+}
+
+std::vector<std::pair<Key, double>> read_all_weighted_keys(const InputFile& file, bool escaped) {
+  std::vector<std::pair<Key, double>> keys;
+  read_weighted_keys(file, escaped, [&keys](std::string_view key, double weight) {
+    keys.emplace_back(key, weight);
+  });
+  return keys;
 }
 
 }  // namespace splitsim

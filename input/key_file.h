@@ -4,6 +4,7 @@
 #include <functional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "input/byte_source.h"
@@ -26,5 +27,7 @@ std::vector<Key> sort_split_keys(std::vector<SplitKey> keys);
 // Keys are raw bytes unless `escaped`. A file without keys is an InputError.
 void read_weighted_keys(const InputFile& file, bool escaped,
                         const std::function<void(std::string_view, double)>& visit);
+
+std::vector<std::pair<Key, double>> read_all_weighted_keys(const InputFile& file, bool escaped);
 
 }  // namespace splitsim

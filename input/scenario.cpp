@@ -34,9 +34,12 @@ void read_cluster(Section section, Scenario& scenario, Reading& reading) {
           .value("java", "17",
                  "The Java version, which changes a cell's heap bytes from 32 GB of heap on.")
           .integer(6, 99));
-  const Value version = section.value("hbase_version", "2.6", "The release whose rules apply.");
-  if (version.text() != "2.6" && !version.text().starts_with("2.6."))
-    version.reject("only 2.6 is modelled");
+  const Value version =
+      section.value("hbase_version", "2.6",
+                    "The release whose defaults and rules apply; see [versions](versions.md).");
+  if (!parse_version(version.text()))
+    version.reject("expected 0.94, 0.98, 1.0 to 1.7, 1.x, 2.0 to 2.6, or 3.0");
+  scenario.version = *parse_version(version.text());
   if (const auto uptime =
           section.optional("uptime",
                            "How long the processes have run at time 0, which sets the phase of "
@@ -75,6 +78,7 @@ Hardware read_hardware(Section section) {
                                "From the end of the parent's last flush to the daughters' open.")
                         .duration(),
       .move_time = section.value("move_time", "500ms", "Likewise for a move.").duration(),
+      .load_time = section.value("load_time", "500ms", "The bulk loader's start-up.").duration(),
   };
   section.finish();
   return hardware;
@@ -106,11 +110,38 @@ AnalysisSpec read_analysis(Section section, const Scenario& scenario) {
   };
 }
 
-Scenario read_document(Node root, const std::string& path, Reading& reading) {
-  for (const char* name : {"bulk_load", "action", "assert"}) {
-    if (const Node* node = root.find(name))
-      throw InputError(node->origin, fmt::format("[[{}]] is not supported yet", name));
+AssertionSpec read_assertion(Section& section, const Scenario& scenario) {
+  const auto definition = [](const std::optional<Value>& value) {
+    return value ? std::optional(Definition{value->text(), value->origin()}) : std::nullopt;
+  };
+  section.optional("name", "Lets `--set` address it.");
+  const Value metric = section.required("metric", "A figure of the summary.");
+  const auto table =
+      section.optional("table", "Take it from this table's summary. Default: the cluster's.");
+  AssertionSpec assertion{
+      *definition(metric), table ? table_named(*table, scenario) : -1,
+      definition(section.optional(
+          "min", R"(The least allowed: a number, or text such as `"5GB"`, `"2h"` or `"40%"`.)")),
+      definition(section.optional("max", "The most allowed.")),
+      section.value("quantile", "1", "The share of the runs that must keep the limits.")
+          .number(0, 1)};
+  section.finish();
+  if (!assertion.min && !assertion.max)
+    throw InputError(section.origin(), "the assertion needs a min or a max");
+  return assertion;
+}
+
+void gather_splitters(Section shared_settings, Scenario& scenario) {
+  SplitterSpec shared = read_splitter(std::move(shared_settings));
+  for (int index = 0; index < std::ssize(scenario.tables); ++index) {
+    const TableSpec& table = scenario.tables[index];
+    if (table.splitter) scenario.splitters.emplace_back(*table.splitter).tables = {index};
+    if (table.shares_splitter) shared.tables.push_back(index);
   }
+  if (!shared.tables.empty()) scenario.splitters.push_back(std::move(shared));
+}
+
+Scenario read_document(Node root, const std::string& path, Reading& reading) {
   Section top(std::move(root), "", reading);
   Scenario scenario{.name = std::filesystem::path(path).filename().string()};
   scenario.duration = top.required("duration", "How long to simulate.").duration();
@@ -124,7 +155,11 @@ Scenario read_document(Node root, const std::string& path, Reading& reading) {
   Section hardware = top.section("hardware");
   std::vector<Section> tables = top.sections("table");
   std::vector<Section> workloads = top.sections("workload");
+  Section managed = top.section("managed");
+  std::vector<Section> loads = top.sections("bulk_load");
+  std::vector<Section> actions = top.sections("action");
   Section analysis = top.section("analysis");
+  std::vector<Section> assertions = top.sections("assert");
   top.finish();
 
   read_cluster(std::move(cluster), scenario, reading);
@@ -135,7 +170,15 @@ Scenario read_document(Node root, const std::string& path, Reading& reading) {
   for (Section& table : tables) scenario.tables.push_back(read_table(table, scenario, reading));
   for (Section& workload : workloads)
     scenario.workloads.push_back(read_workload(workload, scenario, reading));
+  gather_splitters(std::move(managed), scenario);
+  for (Section& load : loads) scenario.loads.push_back(read_bulk_load(load, scenario, reading));
+  std::ranges::stable_sort(scenario.loads, {}, &BulkLoadSpec::at);
+  for (Section& action : actions)
+    scenario.actions.push_back(read_action(action, scenario, reading));
+  order_actions(scenario);
   scenario.analysis = read_analysis(std::move(analysis), scenario);
+  for (Section& assertion : assertions)
+    scenario.assertions.push_back(read_assertion(assertion, scenario));
   scenario.files = reading.files;
   scenario.warnings = reading.warnings;
   return scenario;
@@ -159,7 +202,11 @@ std::vector<KeyDeclaration> scenario_keys() {
   constexpr std::string_view kWithEverySection = R"(
     duration = 1
     cluster.servers = 1
-    table = [{ name = "t", families = [{ name = "d" }], presplit = { algorithm = "hex", regions = 2 } }]
+    table = [{ name = "t", families = [{ name = "d" }], presplit = { algorithm = "hex", regions = 2 } },
+             { name = "u", regions = [{ start_key = "", files = [{ bytes = 1 }] }] }]
+    bulk_load = [{ at = 0, table = "t", files = [{ bytes = 1 }] }]
+    action = [{ at = 0, do = "add_server" }]
+    assert = [{ metric = "splits", max = 0 }]
     [[workload]]
     table = "t"
     key = "k"

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "input/data_specs.h"
+#include "input/operation_specs.h"
 #include "input/section.h"
 #include "input/trace_reader.h"
 #include "sim/settings/server_settings.h"
@@ -17,6 +19,8 @@ struct PresplitSpec {
   int regions;
   std::optional<Key> first;
   std::optional<Key> last;
+  std::optional<InputFile> keys;  // for quantiles
+  bool escaped = false;
   Origin origin;
 };
 
@@ -24,6 +28,9 @@ struct TableSpec {
   TableDescriptor descriptor;
   std::vector<Key> split_keys;  // ascending
   std::optional<PresplitSpec> presplit;
+  std::vector<RegionSpec> regions;  // in key order, each with a share; empty for a new table
+  bool shares_splitter = false;     // with the other tables that have no settings of their own
+  std::optional<SplitterSpec> splitter;
   Origin origin;
 };
 
@@ -46,20 +53,8 @@ struct RateSpec {
   std::optional<Burst> burst;
 };
 
-// The cells that each write holds.
-struct RowShape {
-  int table;
-  int family;
-  int columns;
-  std::int64_t column_name_bytes;  // the family's name and a qualifier
-};
-
-struct TemplateSpec {
-  std::string text;
-  bool escaped_files = false;
-  std::string folder;  // where its files are
-  Origin origin;
-};
+// Where in each existing region a workload's share of the writes goes.
+enum class Follow : std::uint8_t { kSpread, kAppend };
 
 struct WorkloadSpec {
   RowShape shape;
@@ -68,6 +63,8 @@ struct WorkloadSpec {
   Origin origin;
 
   std::optional<TraceSpec> trace;  // or else the rest
+  std::optional<Follow> follow;    // or else a template
+  std::optional<double> key_size;
   TemplateSpec key;
   RateSpec rate;
   std::int64_t value_size = 0;
@@ -80,6 +77,14 @@ struct AnalysisSpec {
   bool reports_all_work;
 };
 
+struct AssertionSpec {
+  Definition metric;
+  int table;  // -1 for the cluster
+  std::optional<Definition> min;
+  std::optional<Definition> max;
+  double quantile;
+};
+
 struct Scenario {
   std::string name;  // the file's, without its folder
   Time duration;
@@ -89,6 +94,7 @@ struct Scenario {
 
   int servers;
   Jvm jvm;
+  Version version;
   std::optional<Time> uptime;
   bool balancer;
   bool normalizer;
@@ -97,7 +103,11 @@ struct Scenario {
 
   std::vector<TableSpec> tables;
   std::vector<WorkloadSpec> workloads;
+  std::vector<SplitterSpec> splitters;
+  std::vector<BulkLoadSpec> loads;  // these two in order of time
+  std::vector<ActionSpec> actions;
   AnalysisSpec analysis;
+  std::vector<AssertionSpec> assertions;
 
   std::vector<InputFile> files;  // all that it reads
   std::vector<std::string> warnings;

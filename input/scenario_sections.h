@@ -8,7 +8,17 @@ namespace splitsim {
 TableSpec read_table(Section& section, const Scenario& scenario, Reading& reading);
 WorkloadSpec read_workload(Section& section, const Scenario& scenario, Reading& reading);
 
-// The index of the table that a value names.
+BulkLoadSpec read_bulk_load(Section& section, const Scenario& scenario, Reading& reading);
+ActionSpec read_action(Section& section, const Scenario& scenario, Reading& reading);
+// Sorts them, and checks that each server exists by its action's time.
+void order_actions(Scenario& scenario);
+SplitterSpec read_splitter(Section section);
+FamilyDescriptor read_family(const Value& value);
+std::vector<RegionSpec> read_regions(const Value& value, const TableDescriptor& table,
+                                     const Scenario& scenario, Reading& reading);
+
+// The index of the table or family that a value names.
+int family_named(const Value& name, const TableDescriptor& table);
 int table_named(const Value& name, const Scenario& scenario);
 // Reads `table`, `family`, `columns` and `qualifier_size`.
 RowShape read_row_shape(Section& section, const Scenario& scenario);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
+#include <map>
 
 #include "input/date.h"
 #include "input/limits.h"
@@ -118,7 +119,7 @@ Key Value::key() const {
   if (parsed->size() > limits::kKeyBytes)
     reject(fmt::format("HBase's keys have at most {} bytes", limits::kKeyBytes));
   if (const auto doubt = doubt_about_key(node_.text))
-    reading_->warnings.push_back(origin().text() + ": " + *doubt);
+    reading_->warnings.push_back(origin().short_text() + ": " + *doubt);
   return *parsed;
 }
 
@@ -198,6 +199,12 @@ std::vector<Section> Section::sections(std::string_view name) {
     for (const Value& item : given->list()) all.push_back(item.section());
   }
   return all;
+}
+
+std::map<std::string, Origin> Section::given_keys() const {
+  std::map<std::string, Origin> keys;
+  for (const Node& child : node_.children) keys[child.name] = child.origin;
+  return keys;
 }
 
 void Section::finish() const {

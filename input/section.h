@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -29,6 +30,7 @@ struct Reading {
   std::vector<KeyDeclaration> declarations;
   std::vector<InputFile> files;
   std::vector<std::string> warnings;
+  std::map<std::string, int> server_names;  // numbered as they come
 };
 
 class Section;
@@ -83,6 +85,7 @@ class Section {
   Section section(std::string_view name);
   std::vector<Section> sections(std::string_view name);
 
+  std::map<std::string, Origin> given_keys() const;
   // Refuses any key that was not asked for.
   void finish() const;
 

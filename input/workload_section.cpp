@@ -88,11 +88,7 @@ RowShape read_row_shape(Section& section, const Scenario& scenario) {
       .table = table_named(section.required("table", "The table that it writes to."), scenario)};
   const auto& families = scenario.tables[shape.table].descriptor.families;
   if (const auto family = section.optional("family", "Default: the table's first.")) {
-    std::vector<std::string> names;
-    std::ranges::transform(families, std::back_inserter(names), &FamilyDescriptor::name);
-    shape.family = static_cast<int>(std::ranges::find(names, family->text()) - names.begin());
-    if (std::cmp_equal(shape.family, names.size()))
-      family->reject("the table has no such family" + suggestion(family->text(), names));
+    shape.family = family_named(*family, scenario.tables[shape.table].descriptor);
   }
   shape.columns = static_cast<int>(
       section.value("columns", "1", "Cells in each write. Each has a value of the full size.")
@@ -108,6 +104,11 @@ WorkloadSpec read_workload(Section& section, const Scenario& scenario, Reading& 
   section.optional("name", "Lets `--set` address it.");
   WorkloadSpec workload{.shape = read_row_shape(section, scenario), .origin = section.origin()};
   const auto key = section.optional("key", "A key template.");
+  const auto follow = section.optional("follow",
+                                       "In place of `key`, follow the shares of the table's "
+                                       "`regions`: `spread` through each, or `append` at its end.");
+  const auto key_size =
+      section.optional("key_size", "Bytes of such a workload's keys. Default: 16.");
   const auto value_size = section.optional(
       "value_size", "Bytes of each value. A trace needs it only if it has no column of sizes.");
   const auto rate = section.optional("rate", "Writes a second, for a key template.");
@@ -142,7 +143,7 @@ WorkloadSpec read_workload(Section& section, const Scenario& scenario, Reading& 
   if (value_size) workload.value_size = std::llround(value_size->size(0, limits::kValueBytes));
 
   if (trace) {
-    forbid({&key, &rate, &ramp_to, &steps, &daily, &burst},
+    forbid({&key, &follow, &key_size, &rate, &ramp_to, &steps, &daily, &burst},
            "a workload with a trace takes its keys and times from there");
     workload.trace = TraceSpec{trace->file(),
                                text_or_empty(time_column),
@@ -161,11 +162,21 @@ WorkloadSpec read_workload(Section& section, const Scenario& scenario, Reading& 
 
   forbid({&time_column, &key_column, &size_column, &date_order},
          "this is only for a workload with a trace");
-  if (!key) throw InputError(workload.origin, "the workload needs a key template or a trace");
+  if (key) forbid({&follow, &key_size}, "a workload with a key template takes its keys from there");
+  if (!key && !follow)
+    throw InputError(workload.origin,
+                     "the workload needs a key template, a trace, or regions to follow");
   if (!rate && !steps)
     throw InputError(workload.origin, "the workload needs a rate, in writes a second");
   if (!value_size) throw InputError(workload.origin, "the workload needs a value_size");
-  workload.key = {key->text(), escaped, reading.folder, key->origin()};
+  if (key) workload.key = {key->text(), escaped, reading.folder, key->origin()};
+  if (follow) {
+    workload.follow =
+        follow->word({"spread", "append"}) == "spread" ? Follow::kSpread : Follow::kAppend;
+    workload.key_size = key_size ? key_size->size(1, limits::kKeyBytes) : 16;
+    if (scenario.tables[workload.shape.table].regions.empty())
+      follow->reject("the table has no `regions` to follow");
+  }
   workload.rate.points = {{workload.start, rate ? writes_per_second(*rate) : 0, false}};
   if (steps && ramp_to) ramp_to->reject("with steps, give a step `ramp = true` instead");
   if (ramp_to) workload.rate.points.push_back({workload.stop, writes_per_second(*ramp_to), true});

@@ -72,8 +72,10 @@ SplitPolicyFactory configure(const PolicyContext& context) {
 
 }  // namespace
 
-const PolicyEntry kBusy = {"busy", "BusyRegionSplitPolicy",
+const PolicyEntry kBusy = {"busy",
+                           "BusyRegionSplitPolicy",
                            "As `increasing`, and also splits a region that refuses many writes.",
-                           configure};
+                           configure,
+                           {1, 3}};
 
 }  // namespace splitsim

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <boost/multiprecision/cpp_int.hpp>
 #include <numeric>
+#include <utility>
 
 #include "sim/base/text.h"
 
@@ -46,6 +47,34 @@ struct Numerals {
     return keys;
   }
 };
+
+const Numerals kHex = {"0123456789abcdef"};
+const Numerals kDecimal = {"0123456789"};
+const Numerals kBase64 = {"+/0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"};
+
+// Up to ten regions, one character is enough. Beyond, as many as bring each within 5% of even.
+std::vector<Key> split_base64(const PresplitRequest& request) {
+  constexpr int kMostWithOneCharacter = 10;
+  if (request.first || request.last)
+    throw InputError(request.origin, "the base64 algorithm takes no first and last key");
+  const std::int64_t regions = request.regions;
+  std::vector<Key> keys;
+  if (regions <= kMostWithOneCharacter) {
+    for (std::int64_t i = 1; i < regions; ++i)
+      keys.push_back(kBase64.print(i * (64 / regions) - 1, 1));
+    return keys;
+  }
+  std::size_t width = 1;
+  std::int64_t span = 64;
+  const auto is_uneven = [&] {
+    return 100 * (span / regions) * regions < 95 * span ||
+           100 * ((span + regions - 1) / regions) * regions > 105 * span;
+  };
+  for (; is_uneven(); span *= 64) ++width;
+  for (std::int64_t i = 1; i < regions; ++i)
+    keys.push_back(kBase64.print(i * span / regions, width));
+  return keys;
+}
 
 std::vector<Key> split_numbers(const PresplitRequest& request, const Numerals& numerals) {
   const Key last_row = lower_case(request.last.value_or(Key(8, numerals.alphabet.back())));
@@ -106,15 +135,55 @@ std::vector<Key> split_range(const PresplitRequest& request) {
 
 std::vector<Key> presplit(const PresplitRequest& request) {
   const std::string algorithm = lower_case(request.algorithm);
-  if (algorithm == "hex" || algorithm == "hexstringsplit")
-    return split_numbers(request, {"0123456789abcdef"});
+  if (algorithm == "hex" || algorithm == "hexstringsplit") return split_numbers(request, kHex);
   if (algorithm == "decimal" || algorithm == "decimalstringsplit")
-    return split_numbers(request, {"0123456789"});
+    return split_numbers(request, kDecimal);
   if (algorithm == "uniform" || algorithm == "uniformsplit") return split_uniformly(request);
   if (algorithm == "range") return split_range(request);
-  throw InputError(request.origin,
-                   "there is no pre-split algorithm " + in_quotes(request.algorithm) +
-                       suggestion(algorithm, {"hex", "decimal", "uniform", "range"}));
+  if (algorithm == "base64") return split_base64(request);
+  if (algorithm == "quantile")
+    throw InputError(request.origin, "the quantile algorithm needs a file of keys");
+  throw InputError(
+      request.origin,
+      "there is no pre-split algorithm " + in_quotes(request.algorithm) +
+          suggestion(algorithm, {"hex", "decimal", "uniform", "range", "base64", "quantile"}));
+}
+
+double largest_share_of_even_keys(const PresplitRequest& request) {
+  const std::string algorithm = lower_case(request.algorithm);
+  if (algorithm == "range") return 1.0 / (request.regions - 2);
+  const Numerals* numerals = algorithm == "base64"              ? &kBase64
+                             : algorithm.starts_with("hex")     ? &kHex
+                             : algorithm.starts_with("decimal") ? &kDecimal
+                                                                : nullptr;
+  const std::vector<Key> keys = presplit(request);
+  if (numerals == nullptr || keys.empty()) return 1.0 / request.regions;
+  const auto parse = [&](const Key& key) { return numerals->parse(key, request.origin); };
+  const Number first = request.first ? parse(lower_case(*request.first)) : 0;
+  const Number end = parse(request.last ? lower_case(*request.last)
+                                        : Key(keys[0].size(), numerals->alphabet.back())) +
+                     1;
+  Number before = first;
+  Number largest = end - parse(keys.back());
+  for (const Key& key : keys)
+    largest = std::max(largest, parse(key) - std::exchange(before, parse(key)));
+  return static_cast<double>(largest * 1'000'000'000 / (end - first)) / 1e9;
+}
+
+std::optional<Key> arithmetic_middle(const std::string& algorithm, const KeyRange& range) try {
+  if (algorithm == "uniform")
+    return split_bytes(range.start, range.end.empty() ? Key(8, '\xFF') : range.end, 2, false,
+                       {})[1];
+  const Numerals& numerals = algorithm == "hex" ? kHex : kDecimal;
+  const Key last_row(8, numerals.alphabet.back());
+  const Number end = numerals.parse(range.end.empty() ? last_row : lower_case(range.end), {});
+  const Number sum = numerals.parse(lower_case(range.start), {}) + end +
+                     (end == numerals.parse(last_row, {}) ? 1 : 0);
+  const Key digits =
+      numerals.print(sum / 2, std::max({last_row.size(), range.start.size(), range.end.size()}));
+  return digits.substr(std::min(digits.find_first_not_of('0'), digits.size() - last_row.size()));
+} catch (const InputError&) {
+  return std::nullopt;
 }
 
 }  // namespace splitsim

@@ -37,6 +37,8 @@ SplitPolicyFactory configure_split_policy(const SettingReader& reader, const Tab
     reader.reject(setting,
                   "there is no such split policy" + suggestion(simple_class_name(name), known));
   }
+  if (reader.version() < entry->since)
+    reader.reject(setting, fmt::format("HBase {} has no such policy", reader.version().text()));
   return entry->configure(
       {reader, table, fmt::format("{}, {}", setting, reader.source_of(setting))});
 }

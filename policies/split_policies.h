@@ -15,6 +15,7 @@ struct PolicyEntry {
   std::string_view hbase_class;
   std::string_view help;
   SplitPolicyFactory (*configure)(const PolicyContext&);
+  Version since = {0, 94};
 };
 
 extern const PolicyEntry kConstantSize;

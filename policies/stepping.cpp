@@ -41,9 +41,11 @@ SplitPolicyFactory configure(const PolicyContext& context) {
 
 }  // namespace
 
-const PolicyEntry kStepping = {"stepping", "SteppingSplitPolicy",
+const PolicyEntry kStepping = {"stepping",
+                               "SteppingSplitPolicy",
                                "Splits a table's only region on a server above the initial size, "
                                "and all others above the maximum.",
-                               configure};
+                               configure,
+                               {0, 98}};
 
 }  // namespace splitsim

@@ -1,19 +1,22 @@
 #include "sim/cluster.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace splitsim {
 namespace {
 
-void append_heirs(Region* region, std::vector<Region*>& heirs) {
-  std::vector<Region*> pending = {region};
-  while (!pending.empty()) {
+void append_heirs(Region* region, std::vector<Region*>& heirs, std::vector<Region*>& pending) {
+  for (pending = {region}; !pending.empty();) {
     Region* next = pending.back();
     pending.pop_back();
-    if (next->state == RegionState::kReplaced) {
-      pending.insert(pending.end(), next->successors.rbegin(), next->successors.rend());
-    } else if (heirs.empty() || heirs.back()->range().start < next->range().start) {
+    // After a merge, several regions lead to the same heirs.
+    const Key* covered = heirs.empty() ? nullptr : &heirs.back()->range().end;
+    if (covered != nullptr && (covered->empty() || !next->range().ends_after(*covered))) continue;
+    if (next->state != RegionState::kReplaced) {
       heirs.push_back(next);
+    } else {
+      pending.insert(pending.end(), {next->heirs.upper, next->heirs.lower});
     }
   }
 }
@@ -27,11 +30,16 @@ Cluster::Cluster(ClusterSpec spec, Observer& observer, int threads)
     const Time uptime = spec_.uptime.value_or(static_cast<Time>(random.uniform() * kDay));
     servers_.push_back(&all_servers_.emplace_back(index, spec_, master_, now_, -uptime));
   }
-  if (spec_.settings.separate_daughters) watched_ = servers_;
 }
 
-void Cluster::add_table(const TableDefinition& definition) {
-  tables_.emplace_back(Table{.index = static_cast<int>(tables_.size()), .definition = &definition});
+RegionServer& Cluster::make_server() {
+  return *servers_.emplace_back(
+      &all_servers_.emplace_back(static_cast<int>(servers_.size()), spec_, master_, now_, now_));
+}
+
+Table& Cluster::add_table(const TableDefinition& definition) {
+  return tables_.emplace_back(
+      Table{.index = static_cast<int>(tables_.size()), .definition = &definition});
 }
 
 void Cluster::add_stream(const Stream& stream) {
@@ -51,7 +59,23 @@ void Cluster::run(Time end) {
   pass_on_events();
 }
 
+Agenda::Task Cluster::callback_from(RegionServer& server, Agenda::Task task) {
+  std::shared_ptr<void> token = callbacks_[server.index()].lock();
+  if (!token) callbacks_[server.index()] = token = std::make_shared<char>();
+  return [this, &server, token, task = std::move(task)] { at(server.now(), task); };
+}
+
+void Cluster::find_watched() {
+  std::erase_if(callbacks_, [](const auto& entry) { return entry.second.expired(); });
+  std::erase_if(emptying_, [](const RegionServer* server) {
+    return server->takes_regions() || server->regions().empty();
+  });
+  watched_ = spec_.settings.separate_daughters ? servers_ : emptying_;
+  for (const auto& [index, token] : callbacks_) watched_.push_back(servers_[index]);
+}
+
 Time Cluster::next_stop() {
+  find_watched();
   Time stop = std::min(end_, agenda_.next_time());
   if (watched_.empty()) return stop;
   for (const RegionServer* server : watched_) stop = std::min(stop, server->next_event());
@@ -78,6 +102,8 @@ RegionServer& Cluster::caught_up(RegionServer& server) const {
 }
 
 void Cluster::catch_up() {
+  find_watched();
+  for (RegionServer* server : watched_) server->run_until(now_);
   const auto catch_up_one = [this](std::size_t index) {
     RegionServer& server = *servers_[index];
     server.run_ahead(now_);
@@ -100,12 +126,42 @@ void Cluster::pass_on_events() {
   }
 }
 
+Event Cluster::event(EventKind kind, int table, std::string_view cause, std::string reason) const {
+  return {.kind = kind,
+          .time = now_,
+          .began = now_,
+          .table = table,
+          .cause = cause,
+          .reason = std::move(reason)};
+}
+
 const std::vector<Region*>& Cluster::regions_of(int table) {
+  std::size_t retirements = 0;
+  for (const RegionServer* server : servers_) retirements += server->retirements();
   std::vector<Region*>& regions = tables_[table].regions;
+  if (std::exchange(tables_[table].retirements_seen, retirements) == retirements) return regions;
+
   std::vector<Region*> current;
+  std::vector<Region*> pending;
   current.reserve(regions.size());
-  for (Region* region : regions) append_heirs(region, current);
+  for (Region* region : regions) {
+    region->state == RegionState::kReplaced ? append_heirs(region, current, pending)
+                                            : current.push_back(region);
+  }
   return regions = std::move(current);
+}
+
+std::size_t Cluster::index_of(const std::vector<Region*>& regions, std::string_view key) {
+  return static_cast<std::size_t>(
+      std::ranges::partition_point(
+          regions, [key](const Region* region) { return !region->range().ends_after(key); }) -
+      regions.begin());
+}
+
+Region& Cluster::region_holding(int table, std::string_view key) {
+  for (RegionServer* server : servers_) caught_up(*server);
+  // The list may be stale, but its regions still cover the keys and point to their heirs.
+  return tables_[table].regions[index_of(tables_[table].regions, key)]->heir_of(key);
 }
 
 std::vector<double> Cluster::waiting_writes() const {

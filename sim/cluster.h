@@ -1,8 +1,12 @@
 #pragma once
 
 #include <deque>
+#include <functional>
+#include <map>
 #include <memory>
 #include <span>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include "sim/actor.h"
@@ -14,19 +18,18 @@
 
 namespace splitsim {
 
-// One run: servers, tables, and the clock of everything outside the servers. Servers lag behind
-// that clock until someone needs them, so a task must catch up those that it looks at.
+// One run: servers, tables, and the Master's clock, which everything outside the servers follows.
+// Servers lag behind that clock until someone needs them, so a task must catch up those that it
+// looks at.
 class Cluster {
  public:
   // `threads` share the servers' work, without changing any result.
   Cluster(ClusterSpec spec, Observer& observer, int threads);
 
-  // Set-up, in this order. All arguments must outlive the cluster.
-  void add_table(const TableDefinition& definition);
+  // Set-up: tables, then streams, then each table's regions through the Master, then rows. All
+  // arguments must outlive the cluster.
+  Table& add_table(const TableDefinition& definition);
   void add_stream(const Stream& stream);
-  void create_regions(int table, std::span<const Key> split_keys) {
-    master_.create_regions(tables_[table], split_keys);
-  }
   void add_rows(RowSource& source) { row_sources_.push_back(&source); }
 
   // Runs until `end` or stop(), and then reports what is still under way.
@@ -36,20 +39,41 @@ class Cluster {
   Time now() const { return now_; }
   // Not for a server's thread, unless the server is watched.
   void at(Time time, Agenda::Task task) { agenda_.add(std::max(time, now_), std::move(task)); }
+  // A function for the server to call, which then has `task` run with the Master's clock at that
+  // moment. The server is watched for as long as the function exists.
+  Agenda::Task callback_from(RegionServer& server, Agenda::Task task);
+  void watch_until_empty(RegionServer& server) { emptying_.push_back(&server); }
   RegionServer& caught_up(RegionServer& server) const;
   // Catches up every server, with its counts of writes, and passes their events to the observer.
   void catch_up();
 
+  // For what happens outside the servers. Its time is now.
+  Event event(EventKind kind, int table, std::string_view cause, std::string reason) const;
+  void report(Event event) { observer_.observe(std::move(event)); }
+
   const ClusterSpec& spec() const { return spec_; }
+  Master& master() { return master_; }
+  // By their number, those that are down included.
   const std::vector<RegionServer*>& servers() const { return servers_; }
   const std::deque<Table>& tables() const { return tables_; }
   const Table& table(int index) const { return tables_[index]; }
-  // In key order. A region being replaced counts as it was before.
+  // In key order, as far as the servers have got. A region being replaced counts as it was before.
   const std::vector<Region*>& regions_of(int table);
+  // Its place in that list.
+  static std::size_t index_of(const std::vector<Region*>& regions, std::string_view key);
+  // Catches up every server first.
+  Region& region_holding(int table, std::string_view key);
   // By table, the writes that were sent and are neither accepted nor failed.
   std::vector<double> waiting_writes() const;
 
  private:
+  friend class Master;
+
+  RegionServer& make_server();
+  void redefine(int table, const TableDefinition& definition) {
+    tables_[table].definition = &definition;
+  }
+  void find_watched();
   Time next_stop();
   void send_rows_until(Time time);
   void pass_on_events();
@@ -63,10 +87,14 @@ class Cluster {
   Agenda agenda_;
   std::deque<RegionServer> all_servers_;
   std::vector<RegionServer*> servers_;
-  // Servers that may call on the Master at any moment, and so keep in step with its clock.
-  std::vector<RegionServer*> watched_;
   std::deque<Table> tables_;
   std::vector<RowSource*> row_sources_;
+
+  // A server that may call on the Master at any moment is watched: it keeps in step with that
+  // clock.
+  std::map<int, std::weak_ptr<void>> callbacks_;  // by server
+  std::vector<RegionServer*> emptying_;
+  std::vector<RegionServer*> watched_;
 };
 
 }  // namespace splitsim

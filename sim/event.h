@@ -28,15 +28,18 @@ enum class EventKind : std::uint8_t {
   kStall,                // `count` writes were refused or held from `began` to `time`
   kOversized,            // from `began` to `time` the table had an oversized region on the server
   kMerge,                // `related` are the regions that it replaced
-  kMove,
-  kFlush,  // these two are reported only on request
+  kMove,                 // to `server`
+  kAction,               // of an operator, from `began` to `time`
+  kActionRefused,
+  kBulkLoad,  // `bytes` were loaded in `count` rounds, and `threshold` bytes were cut again
+  kFlush,     // these two are reported only on request
   kCompaction,
 };
 
 constexpr std::string_view name_of(EventKind kind) {
-  constexpr std::array<std::string_view, 9> kNames = {
-      "split", "split_refused", "references_compacted", "stall", "oversized", "merge", "move",
-      "flush", "compaction"};
+  constexpr std::array<std::string_view, 12> kNames = {
+      "split", "split_refused", "references_compacted", "stall",     "oversized", "merge",
+      "move",  "action",        "action_refused",       "bulk_load", "flush",     "compaction"};
   return kNames.at(static_cast<std::size_t>(kind));
 }
 
@@ -53,6 +56,7 @@ struct Event {
   double count = 0;
   std::string_view cause;  // a fixed word for programs
   std::string reason;      // a sentence for people
+  std::string setting;     // the one behind a managed or normalizer split, or a merge
 };
 
 using Journal = std::vector<Event>;

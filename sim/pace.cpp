@@ -19,6 +19,10 @@ double Pace::writes_by(Time time) const {
   return step.writes + static_cast<double>(time - step.from) * step.per_microsecond;
 }
 
+double Pace::rate_at(Time time) const {
+  return std::ranges::upper_bound(steps_, time, {}, &Step::from)[-1].per_microsecond * kSecond;
+}
+
 Time Pace::time_of(double writes) const {
   if (writes > total() || total() == 0) return kNever;
   if (writes <= 0) return std::ranges::upper_bound(steps_, 0.0, {}, &Step::writes)[-1].from;

@@ -13,6 +13,7 @@ class Pace {
   void set_rate(Time from, double writes_per_second);
 
   double writes_by(Time time) const;
+  double rate_at(Time time) const;  // in writes a second
   // The first moment by which there are this many writes, or kNever.
   Time time_of(double writes) const;
 

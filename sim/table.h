@@ -25,7 +25,8 @@ struct Table {
   int index;
   const TableDefinition* definition;  // regions keep the one that they opened with
   std::vector<const Stream*> streams;
-  std::vector<Region*> regions;  // in key order, but stale: use Cluster::regions_of()
+  std::vector<Region*> regions;      // in key order, but stale: use Cluster::regions_of()
+  std::size_t retirements_seen = 0;  // in the cluster, when that list was made
 };
 
 }  // namespace splitsim

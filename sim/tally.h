@@ -10,10 +10,18 @@
 
 namespace splitsim {
 
-enum class FlushTrigger : std::uint8_t { kSize, kPressure, kPeriodic, kWal, kClose, kRequested };
+enum class FlushTrigger : std::uint8_t {
+  kSize,
+  kPressure,
+  kPeriodic,
+  kWal,
+  kClose,
+  kRequested,
+  kRecovery
+};
 
-constexpr std::array<std::string_view, 6> kFlushTriggerNames = {"size", "pressure", "periodic",
-                                                                "wal",  "close",    "requested"};
+constexpr std::array<std::string_view, 7> kFlushTriggerNames = {
+    "size", "pressure", "periodic", "wal", "close", "requested", "recovery"};
 
 // Files written by one kind of work.
 struct Output {

@@ -50,6 +50,8 @@ class StreamSlice {
   virtual double count(double from, double to) const = 0;
   // The share of those that go to one row, or to one end of the keys.
   virtual double indivisible_share(double from, double to) const = 0;
+  // The row with half of them below it.
+  virtual Key median_row(double from, double to) const = 0;
   virtual std::unique_ptr<Part> make_part(const Written& written) const = 0;
 };
 

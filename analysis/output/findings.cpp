@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <tuple>
 
 #include "analysis/figures.h"
 #include "sim/base/text.h"
@@ -113,6 +114,70 @@ std::string on_refusals(const RunResult& run) {
                      worst->reason);
 }
 
+std::string on_loads(const RunResult& run) {
+  if (run.loads.empty()) return "";
+  const LoadReport& load = *std::ranges::max_element(run.loads, {}, [](const LoadReport& each) {
+    return std::tuple(each.outcome != "loaded", each.splits, each.bytes);
+  });
+  std::string text = fmt::format(
+      "{}{} at {}, for {}: {}.",
+      run.loads.size() > 1 ? fmt::format("{}. The worst went into ", run.loads.size()) : "Into ",
+      run.tables[load.table].name, print_duration(load.start),
+      print_duration(load.end - load.start), load.reason);
+  if (load.bytes == 0) return text;
+  text += load.splits == 0
+              ? " No split followed."
+              : fmt::format(" {} followed, which rewrote {}.", counted(load.splits, "split"),
+                            print_bytes(load.bytes_rewritten_by_splits));
+  if (load.settled != kNever)
+    return load.settled > load.end ? text + fmt::format(" The table settled {} after the start.",
+                                                        print_duration(load.settled - load.start))
+                                   : text;
+  if (load.oversized_regions == 0) return text + " The table had not settled by the end.";
+  return text + fmt::format(" At the end {} still oversized; for the first, {}.",
+                            counted(load.oversized_regions, "region") +
+                                (load.oversized_regions == 1 ? " is" : " are"),
+                            load.next_check);
+}
+
+std::string on_merges(const RunResult& run) {
+  const auto first = std::ranges::find(run.events, EventKind::kMerge, &Event::kind);
+  if (first == run.events.end()) return "";
+  std::string text =
+      fmt::format("{}. The first came at {}: {}.", print_count(figure(run, "merges")),
+                  print_duration(first->time), first->reason);
+  const Timeline& timeline = run.timeline;
+  const auto before =
+      static_cast<std::size_t>(std::ranges::upper_bound(timeline.time, first->began) -
+                               timeline.time.begin()) -
+      1;
+  if (run.servers > 1 && timeline.hottest_server_share[before] > 0 &&
+      timeline.hottest_server_share.back() > 0) {
+    text += fmt::format(" The hottest server took {} of the writes before it, and {} at the end.",
+                        print_percent(timeline.hottest_server_share[before]),
+                        print_percent(timeline.hottest_server_share.back()));
+  }
+  return text;
+}
+
+std::string on_moves(const RunResult& run) {
+  std::map<std::string_view, double> by_cause;
+  for (const Event& event : run.events) {
+    if (event.kind == EventKind::kMove) ++by_cause[event.cause];
+  }
+  std::vector<std::string> counts;
+  counts.reserve(by_cause.size());
+  for (const auto& [cause, count] : by_cause)
+    counts.push_back(fmt::format("{} ({})", print_count(count), cause));
+  const Time offline = from_seconds(figure(run, "longest_offline_seconds"));
+  const std::string outage =
+      offline > 10 * kSecond
+          ? fmt::format("A region was offline for up to {}.", print_duration(offline))
+          : "";
+  return counts.empty() ? outage
+                        : std::string(trim(fmt::format("{}. {}", fmt::join(counts, ", "), outage)));
+}
+
 std::string on_work(const RunResult& run) {
   const Tally& tally = run.tally;
   std::vector<std::string> triggers;
@@ -136,11 +201,14 @@ std::string on_work(const RunResult& run) {
 
 std::vector<Finding> findings_of(const RunResult& run, Time storm_window) {
   std::vector<Finding> findings = {
-      {run.tally.failed_writes >= 1 ? "Overload" : "Stalls", on_stalls(run)},
+      {run.tally.failed_writes >= 1 ? "Failures" : "Stalls", on_stalls(run)},
+      {"Load", on_loads(run)},
       {"Storms", on_storms(run, storm_window)},
       {"Hotspots", on_hotspots(run)},
       {"Blocked", on_refusals(run)},
       {"Splits", on_splits(run)},
+      {"Merges", on_merges(run)},
+      {"Moves", on_moves(run)},
       {"Work", on_work(run)},
   };
   std::erase_if(findings, [](const Finding& finding) { return finding.text.empty(); });

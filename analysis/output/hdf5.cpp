@@ -41,6 +41,7 @@ void add_series(Hdf5File& file, const std::string& group, const Timeline& timeli
   file.add(group + "/table_store_bytes", timeline.table_store_bytes);
   file.add(group + "/table_writes", timeline.table_writes);
   file.add(group + "/table_failed_writes", timeline.table_failed_writes);
+  file.add(group + "/hottest_server_share", timeline.hottest_server_share);
   file.add(group + "/server_regions", timeline.server_regions);
   file.add(group + "/server_store_bytes", timeline.server_store_bytes);
   file.add(group + "/server_writes", timeline.server_writes);

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
 #include <numeric>
@@ -40,10 +41,11 @@ Json summary_json(const Summary& summary) {
   return json;
 }
 
-Json events_json(const RunResult& run, EventKind kind) {
+Json events_json(const RunResult& run, std::initializer_list<EventKind> kinds) {
   Json list = Json::array();
   for (const Event& event : run.events) {
-    if (event.kind != kind) continue;
+    const EventKind kind = event.kind;
+    if (std::ranges::count(kinds, kind) == 0) continue;
     const KeyRange range = event.region ? event.region->range : KeyRange();
     Json& json = list.emplace_back(
         object("time", to_seconds(event.time), "began", to_seconds(event.began), "table",
@@ -59,6 +61,9 @@ Json events_json(const RunResult& run, EventKind kind) {
     if (kind == EventKind::kSplitRefused)
       put(json, "size", event.bytes, "threshold", event.threshold, "checks",
           std::llround(event.count));
+    if (kind == EventKind::kMerge) put(json, "regions", event.related.size());
+    if (kind == EventKind::kAction || kind == EventKind::kActionRefused)
+      put(json, "refused", kind == EventKind::kActionRefused);
     if (kind == EventKind::kStall) put(json, "writes", std::llround(event.count));
   }
   return list;
@@ -84,6 +89,31 @@ Json hotspot_json(const Hotspot& hotspot, const RunResult& run) {
                 hotspot.daily, "splits_survived", hotspot.splits_survived, "servers",
                 hotspot.servers, "peak_share", std::round(hotspot.peak_share * 1e6) / 1e6, "remedy",
                 hotspot.remedy, "reason", hotspot.advice);
+}
+
+Json load_json(const LoadReport& load, const RunResult& run) {
+  return object("table", run.tables[load.table].name, "start", to_seconds(load.start), "seconds",
+                to_seconds(load.end - load.start), "outcome", load.outcome, "bytes", load.bytes,
+                "rounds", load.rounds, "recut_bytes", load.bytes_cut_again, "splits", load.splits,
+                "split_rewritten_bytes", load.bytes_rewritten_by_splits, "settled",
+                load.settled == kNever ? Json() : Json(to_seconds(load.settled)),
+                "oversized_regions", load.oversized_regions, "next_check",
+                load.oversized_regions > 0 ? Json(load.next_check) : Json(), "reason", load.reason);
+}
+
+Json thrashing_json(const Thrashing& thrashing, const RunResult& run) {
+  return object("table", run.tables[thrashing.table].name, "merges_of_split_regions",
+                thrashing.merges_of_split_regions, "splits_of_merged_regions",
+                thrashing.splits_of_merged_regions, "normalizer_setting",
+                thrashing.normalizer_setting, "splitter_setting", thrashing.splitter_setting);
+}
+
+template <class Item>
+Json list_json(const std::vector<Item>& items, const RunResult& run,
+               Json (*to_json)(const Item&, const RunResult&)) {
+  Json list = Json::array();
+  for (const Item& item : items) list.push_back(to_json(item, run));
+  return list;
 }
 
 // The samples at which the number changed, and the last.
@@ -114,20 +144,23 @@ Json run_json(const RunResult& run, std::vector<std::string> warnings) {
                              print_key(region.info->range.start), "end_key",
                              print_key(region.info->range.end), "server", region.server, "bytes",
                              region.bytes, "files", region.files, "references", region.references));
+    if (region.oversized) put(regions.back(), "next_check", region.next_check);
   }
-  Json storms = Json::array();
-  for (const Storm& storm : run.storms) storms.push_back(storm_json(storm, run));
-  Json hotspots = Json::array();
-  for (const Hotspot& hotspot : run.hotspots) hotspots.push_back(hotspot_json(hotspot, run));
+
   warnings.insert(warnings.end(), run.warnings.begin(), run.warnings.end());
 
-  return object("format_version", kFormatVersion, "seed", run.seed, "summary",
-                summary_json(run.summary), "tables", std::move(tables), "flushes_by_trigger",
-                std::move(flushes), "region_counts", region_counts_json(run.timeline), "splits",
-                events_json(run, EventKind::kSplit), "refusals",
-                events_json(run, EventKind::kSplitRefused), "stalls",
-                events_json(run, EventKind::kStall), "regions", std::move(regions), "storms",
-                std::move(storms), "hotspots", std::move(hotspots), "warnings", warnings);
+  return object(
+      "format_version", kFormatVersion, "seed", run.seed, "summary", summary_json(run.summary),
+      "tables", std::move(tables), "flushes_by_trigger", std::move(flushes), "region_counts",
+      region_counts_json(run.timeline), "splits", events_json(run, {EventKind::kSplit}), "refusals",
+      events_json(run, {EventKind::kSplitRefused}), "stalls", events_json(run, {EventKind::kStall}),
+      "merges", events_json(run, {EventKind::kMerge}), "moves",
+      events_json(run, {EventKind::kMove}), "actions",
+      events_json(run, {EventKind::kAction, EventKind::kActionRefused}), "bulk_loads",
+      list_json(run.loads, run, load_json), "regions", std::move(regions), "storms",
+      list_json(run.storms, run, storm_json), "hotspots",
+      list_json(run.hotspots, run, hotspot_json), "thrashing",
+      list_json(run.thrashing, run, thrashing_json), "warnings", warnings);
 }
 
 Json study_json(const Study& study) {

@@ -12,6 +12,10 @@ struct Origin {
   std::int64_t line = 0;
 
   std::string text() const { return line > 0 ? source + ":" + std::to_string(line) : source; }
+  // Without the file's folder, for results, which must be the same wherever the files are.
+  std::string short_text() const {
+    return line > 0 ? text().substr(source.rfind('/') + 1) : source;
+  }
 };
 
 // Bad input or usage, as opposed to a failure of the program or its machine.

@@ -61,9 +61,8 @@ void Intake::stop_accepting(Region& region) {
 }
 
 void Intake::resume_accepting(Region& region) {
+  settle_refusing(region);
   for (Inflow& inflow : region.inflows) {
-    region.hosted->tally.failed_writes +=
-        inflow.backlog.take_failed(server_.settings().client, server_.now());
     weigh(inflow, -1, false);
     weigh(inflow, +1, true);
   }
@@ -106,12 +105,14 @@ double Intake::refused_batches(const Region& region) const {
 
 void Intake::settle_refusing_regions() {
   gate_.drop_overdue();
-  for (Region* region : refusing_) {
-    settle(*region);
-    for (Inflow& inflow : region->inflows) {
-      region->hosted->tally.failed_writes +=
-          inflow.backlog.take_failed(server_.settings().client, server_.now());
-    }
+  for (Region* region : refusing_) settle_refusing(*region);
+}
+
+void Intake::settle_refusing(Region& region) {
+  settle(region);
+  for (Inflow& inflow : region.inflows) {
+    region.hosted->tally.failed_writes +=
+        inflow.backlog.take_failed(server_.settings().client, server_.now());
   }
 }
 
@@ -124,9 +125,9 @@ void Intake::inherit_backlog(Region& heir, const Region& closed) {
         const double from =
             std::min(inflow.stream().sent_by(old.backlog.first_sent()), old.sent - 1);
         const double of_closed = old.slice->count(from, old.sent);
-        inflow.backlog.add(old.backlog, of_closed > 0
-                                            ? common->count(from, old.sent) / of_closed
-                                            : 1.0 / static_cast<double>(closed.successors.size()));
+        inflow.backlog.add(old.backlog, of_closed > 0 ? common->count(from, old.sent) / of_closed
+                                        : closed.heirs.lower == closed.heirs.upper ? 1
+                                                                                   : 0.5);
       }
       // The two servers may be holding writes from different moments on.
       const double held_there = common->count(old.sent, std::max(old.sent, inflow.sent));

@@ -8,11 +8,12 @@ Closer::Closer(RegionServer& server)
     : server_(server), idle_threads_(server.settings().close_threads) {}
 
 // The first order starts the Master's dispatch timer, and later ones ride along.
-void Closer::close(Region& region, Done done) {
+void Closer::close(Region& region, std::function<void()> done, Time delay) {
   region.state = RegionState::kOrderedToClose;
+  server_.begin_transition(region);
   if (orders_arrive_ < server_.now())
     orders_arrive_ = server_.now() + server_.settings().dispatch_delay;
-  server_.at(orders_arrive_, [this, order = Order{&region, std::move(done)}] {
+  server_.at(orders_arrive_ + delay, [this, order = Order{&region, std::move(done)}] {
     waiting_.push_back(order);
     dispatch();
   });
@@ -23,7 +24,7 @@ void Closer::dispatch() {
     const Order order = std::move(waiting_.front());
     waiting_.pop_front();
     --idle_threads_;
-    order.region->state = RegionState::kDraining;
+    if (!order.region->crashed) order.region->state = RegionState::kDraining;
     server_.compactor().abort(*order.region);
     drain(order);
   }
@@ -31,6 +32,7 @@ void Closer::dispatch() {
 
 void Closer::drain(const Order& order) {
   Region& region = *order.region;
+  if (region.crashed) return finish(order);
   if (region.flush.running || region.running_compactions > 0) {
     region.when_idle.emplace_back([this, order] { drain(order); });
     return;
@@ -47,17 +49,18 @@ void Closer::drain(const Order& order) {
 }
 
 void Closer::go_offline(const Order& order) {
-  Region& region = *order.region;
-  server_.intake().stop_accepting(region);
-  region.state = RegionState::kClosing;
-  server_.flusher().flush_directly(
-      region, FlushTrigger::kClose,
-      [this, order, since = server_.now(), refused = region.refused_writes] {
-        server_.take_offline(*order.region);
-        order.done(since, refused);
-        ++idle_threads_;
-        server_.at(server_.now(), [this] { dispatch(); });
-      });
+  if (order.region->crashed) return finish(order);
+  server_.stop_serving(*order.region);
+  server_.flusher().flush_directly(*order.region, FlushTrigger::kClose, [this, order] {
+    if (!order.region->crashed) server_.take_offline(*order.region);
+    finish(order);
+  });
+}
+
+void Closer::finish(const Order& order) {
+  order.done();
+  ++idle_threads_;
+  server_.at(server_.now(), [this] { dispatch(); });
 }
 
 }  // namespace splitsim

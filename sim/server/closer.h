@@ -10,22 +10,22 @@ namespace splitsim {
 // Closes regions on the Master's order: waits out their work, takes them offline and flushes them.
 class Closer {
  public:
-  // Told when the region began to refuse writes, and how many it had refused before.
-  using Done = std::function<void(Time offline_since, double refused_before)>;
-
   explicit Closer(RegionServer& server);
 
-  void close(Region& region, Done done);
+  // `done` is called once the region is closed, which a crash of the server also brings about.
+  // The order is held up for `delay` first.
+  void close(Region& region, std::function<void()> done, Time delay = 0);
 
  private:
   struct Order {
     Region* region;
-    Done done;
+    std::function<void()> done;
   };
 
   void dispatch();
   void drain(const Order& order);
   void go_offline(const Order& order);
+  void finish(const Order& order);
 
   RegionServer& server_;
   Time orders_arrive_ = -1;

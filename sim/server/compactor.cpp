@@ -44,16 +44,41 @@ void Compactor::request_major(Region& region, Store& store, bool by_user) {
                   .store = &store,
                   .queued_at = server_.now()};
   if (!accepts(region) || !select(request, by_user)) return;
-  if (request.selection.has_references) request.priority = kAfterSplitPriority;
+  if (request.selection.has_references && server_.settings().version.boosts_daughters())
+    request.priority = kAfterSplitPriority;
   enqueue(queue_for(request), request);
   dispatch();
 }
 
 void Compactor::region_opened(Region& region) {
+  plan_checks(region);
   for (Store& store : region.stores) {
-    next_check_ = std::min(next_check_, checker_for(*store.family).next_after(server_.now()));
     if (store.references > 0 || store.needs_compaction()) request(region, store);
   }
+}
+
+void Compactor::region_adopted(Region& region) {
+  plan_checks(region);
+  for (Store& store : region.stores) {
+    if (store.references > 0) request(region, store);
+  }
+}
+
+void Compactor::drop_all() {
+  for (const Running& job : std::exchange(running_, {})) {
+    job.request.region->running_compactions = 0;
+    ++job.request.region->hosted->tally.aborted_compactions;
+    ++(job.on_long_thread ? idle_long_threads_ : idle_short_threads_);
+  }
+  off_peak_taken_ = false;
+  next_check_ = kNever;
+  server_.set_alarm(Alarm::kChecker, next_check_);
+  dispatch();
+}
+
+void Compactor::plan_checks(const Region& region) {
+  for (const Store& store : region.stores)
+    next_check_ = std::min(next_check_, next_check(store, server_.now() + 1));
   server_.set_alarm(Alarm::kChecker, next_check_);
 }
 
@@ -79,7 +104,7 @@ void Compactor::run_checker() {
       }
       if (due && store.needs_compaction()) {
         request(*region, store);
-      } else if (due && is_major_compaction_due(store, now)) {
+      } else if (due && major_compaction_due(store.files, *family) < now) {
         request_major(*region, store, false);
       }
     }
@@ -136,10 +161,12 @@ void Compactor::enqueue(Queue& queue, Request request) {
 }
 
 void Compactor::dispatch() {
+  const bool steals = server_.settings().version.long_threads_take_short_work();
   while (true) {
     if (idle_short_threads_ > 0 && !short_queue_.empty()) {
       take_from(short_queue_, false);
-    } else if (idle_long_threads_ > 0 && queued() > 0) {
+    } else if (idle_long_threads_ > 0 &&
+               (!long_queue_.empty() || (steals && !short_queue_.empty()))) {
       take_from(long_queue_.empty() ? short_queue_ : long_queue_, true);
     } else {
       break;
@@ -249,8 +276,11 @@ void Compactor::commit(Running& job) {
 }
 
 void Compactor::report_references(Region& region, Store& store, std::int64_t bytes_written) {
+  const ServerSettings& settings = server_.settings();
   store.references_archived_at =
-      server_.chore(server_.settings().compactor.discharge_period).next_after(server_.now());
+      settings.version.has_discharger()
+          ? server_.chore(settings.compactor.discharge_period).next_after(server_.now())
+          : server_.now();
   Event& event =
       server_.journal().emplace_back(server_.event(EventKind::kReferencesCompacted, region));
   event.bytes = bytes_written;

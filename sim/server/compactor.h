@@ -23,6 +23,14 @@ class Compactor {
   // A major compaction whose files are picked at once.
   void request_major(Region& region, Store& store, bool by_user);
   void region_opened(Region& region);
+  // For a region that has been open for long, and so has only its references left to compact.
+  void region_adopted(Region& region);
+  // The first look of the checker at the store, from `time` on.
+  Time next_check(const Store& store, Time time) const {
+    return checker_for(*store.family).next_from(time);
+  }
+  // After a crash.
+  void drop_all();
   // Stops the region's running compactions at their next check.
   void abort(const Region& region);
 
@@ -69,6 +77,7 @@ class Compactor {
   void start(const Request& request, bool on_long_thread);
   void commit(Running& job);
   void report_references(Region& region, Store& store, std::int64_t bytes_written);
+  void plan_checks(const Region& region);
   Chore checker_for(const FamilySettings& family) const;
 
   RegionServer& server_;

@@ -46,6 +46,11 @@ void Disk::abort_at_next_check(std::uint32_t compaction, double check_bytes, Tim
   plan();
 }
 
+void Disk::drop_all() {
+  jobs_.clear();
+  plan();
+}
+
 void Disk::finish_due_job() {
   const auto due = std::ranges::min_element(jobs_, {}, &Job::ends);
   const Work work = due->left;

@@ -38,6 +38,8 @@ class Disk {
   // `check_bytes` of data and each `check_period`; 0 turns either off.
   void abort_at_next_check(std::uint32_t compaction, double check_bytes, Time check_period);
 
+  void drop_all();
+
   // Ends the job that is due, and tells the Flusher or the Compactor.
   void finish_due_job();
 

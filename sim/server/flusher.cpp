@@ -13,7 +13,7 @@ using Entry = FlushState::Entry;
 
 Flusher::Flusher(RegionServer& server)
     : server_(server),
-      periodic_chore_(server.chore(server.settings().flusher.check_period)),
+
       idle_handlers_(server.settings().flusher.handlers) {}
 
 void Flusher::request_for_size(Region& region) {
@@ -125,6 +125,7 @@ Time Flusher::periodic_due(Region& region) const {
   for (const Inflow& inflow : region.inflows)
     oldest_edit = std::min(oldest_edit, inflow.first_write);
   if (oldest_edit == kNever) return kNever;
+  const Chore chore = server_.chore(server_.settings().flusher.check_period);
   Time due = std::max(oldest_edit + 1, earliest_flush) + settings.flush_interval;
 
   if (FlushState& flush = region.flush; flush.flushed_sequence_id > 0) {
@@ -135,10 +136,10 @@ Time Flusher::periodic_due(Region& region) const {
     // No region takes batches faster than clients send them, so look again then.
     const Time look_again =
         server_.now() + 1 + from_seconds(std::max(0.0, changes_left) * to_seconds(kBatchPeriod));
-    if (changes_left >= 0 && look_again < due) return periodic_chore_.next_from(look_again);
+    if (changes_left >= 0 && look_again < due) return chore.next_from(look_again);
     due = std::min(due, flush.too_many_changes_since);
   }
-  return periodic_chore_.next_from(due) + region.flush.periodic_delay;
+  return chore.next_from(std::max(due, chore.origin)) + region.flush.periodic_delay;
 }
 
 void Flusher::plan_periodic(Region& region) {
@@ -176,6 +177,35 @@ StoreSet Flusher::stores_by_policy(const Region& region) const {
   return chosen != 0 ? chosen : kAllStores;
 }
 
+// Adds to a file whose flush a crash cut short, if there is one.
+void Flusher::snapshot(Region& region, Store& store) {
+  const int id_bytes =
+      sequence_id_bytes((store.memstore.oldest_sequence_id + region.sequence_id) / 2);
+  Content content = server_.intake().take_memstore(region, store);
+  if (store.flushing) {
+    store.flushing->content.add(content);
+    content = std::move(store.flushing->content);
+  }
+  content.retain(store.retention(server_.now()));
+  store.flushing = {.content = std::move(content),
+                    .sequence_id = region.sequence_id + 1,
+                    .name = region.random(),
+                    .sequence_id_bytes = static_cast<float>(id_bytes)};
+  seal(*store.flushing, store.family->format, server_.now());
+}
+
+void Flusher::recover(Region& region) {
+  for (Store& store : region.stores) {
+    if (!store.memstore.empty()) snapshot(region, store);
+  }
+  FlushState& flush = region.flush;
+  idle_handlers_ += flush.running && flush.by_handler ? 1 : 0;
+  flush.running = false;
+  flush.entry = Entry::kNone;
+  under_pressure_ = false;
+  server_.intake().flush_ended(region);
+}
+
 // False if there was nothing to write.
 bool Flusher::start(Region& region, FlushTrigger trigger, StoreSet stores, bool by_handler) {
   server_.intake().settle(region);
@@ -188,17 +218,9 @@ bool Flusher::start(Region& region, FlushTrigger trigger, StoreSet stores, bool 
     if ((stores >> i & 1) == 0) continue;
     store.last_flush = server_.now();
     if (store.memstore.empty()) continue;
-    const int id_bytes =
-        sequence_id_bytes((store.memstore.oldest_sequence_id + region.sequence_id) / 2);
-    StoreFile& file =
-        store.flushing.emplace(StoreFile{.content = server_.intake().take_memstore(region, store),
-                                         .sequence_id = region.sequence_id + 1,
-                                         .name = region.random(),
-                                         .sequence_id_bytes = static_cast<float>(id_bytes)});
-    file.content.retain(store.retention(server_.now()));
-    seal(file, store.family->format, server_.now());
+    snapshot(region, store);
     work.overhead += hardware.flush_overhead;
-    work.bytes += static_cast<double>(file.bytes);
+    work.bytes += static_cast<double>(store.flushing->bytes);
   }
   flush.periodic_delay =
       static_cast<Time>(region.random.uniform() *
@@ -224,7 +246,7 @@ void Flusher::flush_directly(Region& region, FlushTrigger trigger,
   if (region.flush.running) {
     region.when_idle.emplace_back(
         [this, &region, trigger, done] { flush_directly(region, trigger, done); });
-  } else if (start(region, trigger, kAllStores, false)) {
+  } else if (region.state < RegionState::kClosed && start(region, trigger, kAllStores, false)) {
     server_.after_flush(region, done);
   } else {
     done();

@@ -29,6 +29,9 @@ class Flusher {
   void files_removed(Region& region);
 
   void finish(Region& region);
+  // After a crash: turns the region's unflushed edits into the files that replaying them will
+  // write.
+  void recover(Region& region);
 
  private:
   Time periodic_due(Region& region) const;
@@ -39,10 +42,11 @@ class Flusher {
   void handle_entry(Region& region);
   Region* region_to_relieve();
   StoreSet stores_by_policy(const Region& region) const;
+  void snapshot(Region& region, Store& store);
   bool start(Region& region, FlushTrigger trigger, StoreSet stores, bool by_handler);
 
   RegionServer& server_;
-  Chore periodic_chore_;
+
   int idle_handlers_;
   bool under_pressure_ = false;
   bool dispatching_ = false;

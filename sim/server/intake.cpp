@@ -49,6 +49,16 @@ void Intake::disconnect(Region& region) {
   std::erase(refusing_, &region);
 }
 
+void Intake::assume_earlier_writes(Region& region, Time age) {
+  for (Store& store : region.stores) store.last_flush = -age;
+  for (Inflow& inflow : region.inflows) {
+    inflow.first_write = -age;
+    accept(region, inflow,
+           inflow.share.fraction * inflow.stream().pace().rate_at(0) * to_seconds(age));
+  }
+  plan(region);
+}
+
 void Intake::settle(Region& region) {
   for (Inflow& inflow : region.inflows) settle(region, inflow);
   region.settled_at = server_.now();

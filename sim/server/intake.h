@@ -23,6 +23,8 @@ class Intake {
   // Hands a new region its share of the writes that wait for a closed one.
   void inherit_backlog(Region& heir, const Region& closed);
   void disconnect(Region& region);
+  // Fills the memstores with what the streams would have written in the time before the run.
+  void assume_earlier_writes(Region& region, Time age);
 
   // Brings the region's memstores, or its backlog, up to date.
   void settle(Region& region);
@@ -62,6 +64,7 @@ class Intake {
 
   // Brings the counts of failed and delayed writes up to date.
   void settle_refusing_regions();
+  void settle_refusing(Region& region);
   // Batches that the region refused for a full memstore, retries included.
   double refused_batches(const Region& region) const;
   void begin_interval();

@@ -85,6 +85,13 @@ struct alignas(64) Region {
   bool accepting = true;
   bool oversized = false;
 
+  // Once it is replaced. Both are the same unless it was split.
+  struct Heirs {
+    Region* lower = nullptr;
+    Region* upper = nullptr;
+    Key upper_start;
+  } heirs;
+
   std::vector<Inflow> inflows;
   Time fill_timer = kNever;
   Time retry_timer = kNever;
@@ -108,7 +115,15 @@ struct alignas(64) Region {
   std::size_t slot = 0;  // in the server's list
   Spell refusal;
   Spell stall;
-  std::vector<Region*> successors;
+  // From the moment that the Master takes it in hand.
+  Time offline_since = 0;
+  double refused_before_offline = 0;
+  Time out_of_transition_until = 0;
+  bool crashed = false;  // its unflushed edits are then in the stores' `flushing`
+
+  bool opened_with_references = false;
+  bool has_merge_parents = false;
+  bool flushed_for_split = false;
 
   const TableSettings& settings() const { return table->settings; }
   const KeyRange& range() const { return info->range; }
@@ -156,8 +171,7 @@ struct alignas(64) Region {
   Region& heir_of(std::string_view key) {
     Region* region = this;
     while (region->state == RegionState::kReplaced) {
-      const auto& next = region->successors;
-      region = next.front()->range().ends_after(key) ? next.front() : next.back();
+      region = key < region->heirs.upper_start ? region->heirs.lower : region->heirs.upper;
     }
     return *region;
   }

@@ -71,6 +71,7 @@ void RegionServer::run_next_event() {
 void RegionServer::run_ahead(Time time) {
   thread_local std::vector<Region*> due;
   due.clear();
+  if (next_event_ > time) return run_until(time);
   prefetch(this, sizeof *this);
   timers_.list_due(time, due);
   intake_.list_due(time, due);
@@ -110,6 +111,7 @@ Region& RegionServer::open(const Table& table, RegionRef info,
       region.random.uniform() * static_cast<double>(settings().flusher.periodic_delay_range));
   region.slot = regions_.size();
   regions_.push_back(&region);
+  reports_.push_back({&region, 0, region.info->created, now_, table.index});
 
   region.stores = std::vector<Store>(region.settings().families.size());
   files.resize(region.stores.size());
@@ -122,18 +124,77 @@ Region& RegionServer::open(const Table& table, RegionRef info,
       store.add(std::move(file));
     }
   }
+  region.opened_with_references = region.reference_count() > 0;
   intake_.connect(region, table);
   set_alarm(Alarm::kLevels, now_);
   return region;
 }
 
 void RegionServer::opened(Region& region) {
+  count_in(region);
+  compactor_.region_opened(region);
+}
+
+void RegionServer::count_in(Region& region) {
   Tally& tally = region.hosted->tally;
   tally.most_regions = std::max(tally.most_regions, ++tally.regions);
   if (!region.table->is_system) most_user_regions_ = std::max(most_user_regions_, ++user_regions_);
   count_online(region, +1);
   for (Store& store : region.stores) files_changed(region, store, store.bytes);
-  compactor_.region_opened(region);
+}
+
+void RegionServer::bulk_load(Region& region, std::vector<std::vector<StoreFile>> files) {
+  region.sequence_id += 1;
+  for (std::size_t family = 0; family < files.size(); ++family) {
+    Store& store = region.stores[family];
+    const std::int64_t bytes_before = store.bytes;
+    for (StoreFile& file : files[family]) {
+      file.sequence_id = region.sequence_id;
+      store.add(std::move(file));
+    }
+    if (files[family].empty()) continue;
+    files_changed(region, store, store.bytes - bytes_before);
+    if (region.settings().compact_after_bulk_load && store.needs_compaction() &&
+        store.compactions_requested == 0)
+      compactor_.request(region, store);
+  }
+}
+
+void RegionServer::start_process() {
+  state_ = ServerState::kStarting;
+  started_ = now_;
+}
+
+std::vector<Region*> RegionServer::crash() {
+  std::vector<Region*> lost = regions_;
+  std::erase_if(lost, [](const Region* region) { return region->state >= RegionState::kClosed; });
+  disk_.drop_all();
+  for (Region* region : lost) {
+    if (region->state == RegionState::kOpen) begin_transition(*region);
+    if (region->state < RegionState::kClosing) stop_serving(*region);
+    region->crashed = true;
+  }
+  for (Region* region : lost) {
+    flusher_.recover(*region);
+    take_offline(*region);
+  }
+  compactor_.drop_all();
+  gate_.flush_ended();
+  for (Region* region : lost) work_ended(*region);
+  return lost;
+}
+
+int RegionServer::regions_in_transition() const {
+  return static_cast<int>(std::ranges::count_if(in_transition_, [this](const Region* region) {
+    return region->out_of_transition_until <= now_;
+  }));
+}
+
+void RegionServer::stop_serving(Region& region) {
+  intake_.stop_accepting(region);
+  region.state = RegionState::kClosing;
+  region.offline_since = now_;
+  region.refused_before_offline = region.refused_writes;
 }
 
 void RegionServer::take_offline(Region& region) {
@@ -157,6 +218,9 @@ void RegionServer::retire(Region& region) {
   regions_[region.slot] = regions_.back();
   regions_[region.slot]->slot = region.slot;
   regions_.pop_back();
+  reports_[region.slot] = reports_.back();
+  reports_.pop_back();
+  std::erase(in_transition_, &region);
   retired_.push_back(&region);
 }
 
@@ -175,6 +239,7 @@ void RegionServer::count_online(Region& region, int change) {
 void RegionServer::files_changed(Region& region, Store& store, std::int64_t added_bytes) {
   Tally& tally = region.hosted->tally;
   tally.store_bytes += added_bytes;
+  reports_[region.slot].store_bytes = region.store_bytes();
   tally.largest_region_bytes = std::max(tally.largest_region_bytes, region.store_bytes());
   tally.most_store_files = std::max(tally.most_store_files, store.file_count());
   const double pressure = store.pressure();

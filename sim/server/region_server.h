@@ -34,6 +34,22 @@ enum class Alarm : std::uint8_t {
   kChecker
 };
 
+enum class ServerState : std::uint8_t { kStarting, kServing, kDown };
+
+// What a server tells the Master of a region, kept together so that reading all is quick.
+struct RegionReport {
+  Region* region;
+  std::int64_t store_bytes;
+  Time created;
+  Time opened;
+  int table;
+
+  // HBase reports whole megabytes, and 1 for less.
+  std::int64_t megabytes() const {
+    return store_bytes == 0 ? 0 : std::max<std::int64_t>(1, store_bytes >> 20);
+  }
+};
+
 // One RegionServer with its own clock and events. Between the Master's acts, servers share nothing
 // that changes, so each may run ahead alone, on any thread.
 class RegionServer {
@@ -43,6 +59,13 @@ class RegionServer {
   RegionServer& operator=(const RegionServer&) = delete;
 
   int index() const { return index_; }
+  ServerState state() const { return state_; }
+  void set_state(ServerState state) { state_ = state; }
+  bool takes_regions() const { return state_ == ServerState::kServing; }
+  void start_process();
+  // Ends all work at once, and gives the regions that were not closed yet.
+  std::vector<Region*> crash();
+
   Time now() const { return now_; }
   Time next_event() const { return next_event_; }
   // Runs the events up to and including `time`.
@@ -71,7 +94,14 @@ class RegionServer {
   // predecessors are retired.
   Region& open(const Table& table, RegionRef info, std::vector<std::vector<StoreFile>> files);
   void opened(Region& region);
+  // As opened(), but asks for no compaction.
+  void count_in(Region& region);
+  void begin_transition(Region& region) { in_transition_.push_back(&region); }
+  void stop_serving(Region& region);
   void take_offline(Region& region);
+  // Adds files that share a sequence id above all before. The memstores must just have been
+  // flushed.
+  void bulk_load(Region& region, std::vector<std::vector<StoreFile>> files);
   // Forgets a closed region whose successors are set.
   void retire(Region& region);
 
@@ -84,6 +114,9 @@ class RegionServer {
 
   // Open and closed regions, system ones included, in no particular order.
   const std::vector<Region*>& regions() const { return regions_; }
+  const std::vector<RegionReport>& reports() const { return reports_; }  // in the same order
+  int regions_in_transition() const;
+  std::size_t retirements() const { return all_regions_.size() - regions_.size(); }
   // Regions that were retired in this sampling interval.
   const std::vector<Region*>& retired_regions() const { return retired_; }
   void begin_interval();
@@ -122,6 +155,7 @@ class RegionServer {
   Time next_event_ = kNever;
   std::array<Time, 8> alarms_ = {kNever, kNever, kNever, kNever, kNever, kNever, kNever, kNever};
   int index_;
+  ServerState state_ = ServerState::kServing;
   Time started_;
   const ClusterSpec& spec_;
   Master& master_;
@@ -141,6 +175,8 @@ class RegionServer {
   Journal journal_;
   std::deque<Region> all_regions_;
   std::vector<Region*> regions_;
+  std::vector<RegionReport> reports_;
+  std::vector<Region*> in_transition_;
   std::vector<Region*> retired_;
   std::map<int, HostedTable> hosted_;  // by table
   int online_regions_ = 0;

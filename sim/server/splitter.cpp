@@ -7,6 +7,7 @@
 
 #include "sim/base/text.h"
 #include "sim/master/master.h"
+#include "sim/server/recent_writes.h"
 #include "sim/server/region_server.h"
 
 namespace splitsim {
@@ -69,6 +70,37 @@ Refusal Splitter::blocked_by_references(const Region& region) const {
                                     counted(server_.compactor().queued(), "compaction request"))};
 }
 
+std::string Splitter::next_check(const Region& region) const {
+  const Time now = server_.now();
+  if (region.state != RegionState::kOpen) return "it is being closed";
+  if (std::ranges::any_of(region.stores,
+                          [](const Store& store) { return store.compactions_requested > 0; })) {
+    return "the next check comes when its compaction ends";
+  }
+  const bool written =
+      write_rate(region, now - 1) > 0 || std::ranges::any_of(region.stores, [](const Store& store) {
+        return !store.memstore.empty();
+      });
+  if (written) return "the next check comes with its next flush";
+  Time first = kNever;
+  bool major = false;
+  for (const Store& store : region.stores) {
+    const bool minor =
+        store.needs_compaction() && select_compaction(store, {now, false, false}).files.size() > 0;
+    const Time due = server_.compactor().next_check(
+        store, std::max(now + 1, minor ? now : major_compaction_due(store.files, *store.family)));
+    if (due < first) major = !minor;
+    first = std::min(first, due);
+  }
+  if (first == kNever || !region.settings().compaction_enabled) {
+    return "nothing will check it, as HBase has no timer for splits; only writes, a split by hand "
+           "or a major compaction will";
+  }
+  return fmt::format("without writes, nothing checks it until the {} that starts at {}",
+                     major ? "periodic major compaction" : "compaction checker's compaction",
+                     print_duration(first));
+}
+
 Splitter::Outcome Splitter::check(Region& region, SplitTrigger trigger) {
   if (region.table->is_system || region.state >= RegionState::kClosing) return {};
   if (!policy_wants_split(region)) {
@@ -89,11 +121,8 @@ Splitter::Outcome Splitter::check(Region& region, SplitTrigger trigger) {
     return {};
   }
   if (!region.range().contains(*key)) {
-    report_refusal(region, "key_outside_region", [&] {
-      return fmt::format(
-          "the split key, cut to its prefix, is '{}', which lies before the region's start",
-          print_key(*key));
-    });
+    report_refusal(region, "key_outside_region",
+                   [&] { return server_.master().objection_to_split(region, *key)->reason; });
     return {};
   }
   if (blocked_by_server(region)) return {.has_key = true};
@@ -109,7 +138,7 @@ Splitter::Outcome Splitter::check(Region& region, SplitTrigger trigger) {
     const TriggerWords& words = kTriggerWords[static_cast<std::size_t>(trigger)];
     server_.master().split(
         region,
-        {*key, words.cause, fmt::format("{}; checked {}", explain_size(region), words.when)});
+        {key, {words.cause, fmt::format("{}; checked {}", explain_size(region), words.when)}});
   }
   return {.has_key = true, .asked_master = true};
 }

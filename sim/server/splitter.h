@@ -30,6 +30,8 @@ class Splitter {
 
   // The key that the region offers, after its policy and its table have shortened it.
   static std::optional<Key> split_key(const Region& region);
+  // What will next make the server look at an oversized region, in words.
+  std::string next_check(const Region& region) const;
   Refusal blocked_by_references(const Region& region) const;
 
  private:

@@ -8,15 +8,12 @@
 namespace splitsim {
 
 Throttle::Throttle(RegionServer& server)
-    : server_(server),
-      chore_(server.chore(server.settings().throttle.tune_period)),
-      next_tick_(chore_.last_until(server.now())),
-      limit_(server.settings().throttle.lower_bound) {}
+    : server_(server), next_tick_(server.now()), limit_(server.settings().throttle.lower_bound) {}
 
 void Throttle::catch_up() {
   if (server_.now() < next_tick_) return;
   const ThrottleSettings& settings = server_.settings().throttle;
-  const Time tick = chore_.last_until(server_.now());
+  const Time tick = server_.chore(settings.tune_period).last_until(server_.now());
   const double pressure = stores_by_pressure_.empty() ? 0 : stores_by_pressure_.back().first;
   if (pressure > 1) {
     limit_ = Disk::kUnlimited;
@@ -25,7 +22,7 @@ void Throttle::catch_up() {
   } else {
     limit_ = std::lerp(settings.lower_bound, settings.higher_bound, pressure);
   }
-  next_tick_ = tick + chore_.period;
+  next_tick_ = tick + settings.tune_period;
 }
 
 void Throttle::replace_pressure(double from, double to) {

@@ -26,7 +26,7 @@ class Throttle {
   void catch_up();
 
   RegionServer& server_;
-  Chore chore_;
+
   Time next_tick_;
   double limit_;
   std::vector<std::pair<double, int>> stores_by_pressure_;  // above 0, ascending

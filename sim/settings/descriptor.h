@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -21,7 +22,7 @@ using Properties = std::map<std::string, Definition, std::less<>>;
 struct FamilyDescriptor {
   std::string name;
   Properties values;
-  double compression_ratio = 1;  // stored over raw bytes
+  std::optional<double> compression_ratio = std::nullopt;  // stored over raw bytes
 };
 
 struct TableDescriptor {

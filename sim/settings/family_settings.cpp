@@ -42,7 +42,13 @@ HFileFormat read_format(const SettingReader& own, double compression_ratio, bool
           compression_ratio};
 }
 
-CompactionRules read_compaction_rules(const SettingReader& family) {
+std::int64_t pinned_or(const SettingReader& family, const Setting& setting,
+                       std::int64_t in_old_releases) {
+  return family.version().pins_compaction_sizes() ? family.int64(setting)
+                                                  : family.int64_or(setting, in_old_releases);
+}
+
+CompactionRules read_compaction_rules(const SettingReader& family, std::int64_t flush_size) {
   const std::string policy =
       family.text({"hbase.hstore.defaultengine.compactionpolicy.class", "ExploringCompactionPolicy",
                    "Or `RatioBasedCompactionPolicy`."});
@@ -58,8 +64,10 @@ CompactionRules read_compaction_rules(const SettingReader& family) {
                                    2, 2147483647)),
       .max_files =
           family.int32({"hbase.hstore.compaction.max", "10", "The most files in a compaction."}, 1),
-      .min_size = family.int64({"hbase.hstore.compaction.min.size", "134217728",
-                                "A selection below this many bytes skips the ratio test."}),
+      .min_size = pinned_or(family,
+                            {"hbase.hstore.compaction.min.size", "134217728",
+                             "A selection below this many bytes skips the ratio test."},
+                            flush_size),
       .max_size = family.int64({"hbase.hstore.compaction.max.size", "9223372036854775807",
                                 "The most bytes in a minor compaction."}),
       .ratio = family.real({"hbase.hstore.compaction.ratio", "1.2",
@@ -82,12 +90,12 @@ std::int64_t read_size_attribute(const SettingReader& descriptor, const Setting&
 }
 
 FamilySettings read_family_settings(const SettingReader& family, const FamilyDescriptor& descriptor,
-                                    bool sanity_checks) {
+                                    std::int64_t flush_size, bool sanity_checks) {
   FamilySettings settings{};
   settings.name = descriptor.name;
   read_retention(family.descriptor_only(), sanity_checks, settings);
-  settings.format =
-      read_format(family.descriptor_only(), descriptor.compression_ratio, sanity_checks);
+  settings.format = read_format(family.descriptor_only(), descriptor.compression_ratio.value_or(1),
+                                sanity_checks);
   settings.drop_expired_files =
       family.flag({"hbase.store.delete.expired.storefile", "true",
                    "Drop wholly expired files when a compaction is selected."});
@@ -96,7 +104,7 @@ FamilySettings read_family_settings(const SettingReader& family, const FamilyDes
                     "At this many files a store blocks splits; above it, flushes wait."},
                    1);
 
-  settings.compaction = read_compaction_rules(family);
+  settings.compaction = read_compaction_rules(family, flush_size);
   settings.off_peak_ratio =
       family.real({"hbase.hstore.compaction.ratio.offpeak", "5.0", "The ratio in off-peak hours."});
   settings.off_peak_max_size =
@@ -111,9 +119,13 @@ FamilySettings read_family_settings(const SettingReader& family, const FamilyDes
       std::clamp(family.real({"hbase.hregion.majorcompaction.jitter", "0.5",
                               "The share by which that period varies either way."}),
                  0.0F, 1.0F);
-  settings.long_compaction_bytes =
-      family.int64({"hbase.regionserver.thread.compaction.throttle", "2684354560",
-                    "A compaction of more input bytes needs a long thread."});
+  const int files = family.version() < Version{0, 98} ? settings.compaction.min_files
+                                                      : settings.compaction.max_files;
+  settings.long_compaction_bytes = pinned_or(
+      family,
+      {"hbase.regionserver.thread.compaction.throttle", "2684354560",
+       "A compaction of more input bytes needs a long thread."},
+      static_cast<std::int64_t>(std::min(0x1p62, 2.0 * files * static_cast<double>(flush_size))));
   settings.checker_multiplier =
       family.int32({"hbase.server.compactchecker.interval.multiplier", "1000",
                     "The checker looks at a store once in this many ticks."},

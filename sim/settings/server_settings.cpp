@@ -1,7 +1,6 @@
 #include "sim/settings/server_settings.h"
 
 #include <algorithm>
-#include <array>
 
 #include "sim/settings/setting_reader.h"
 
@@ -70,11 +69,13 @@ WalSettings read_wal(const SettingReader& site, double high_mark) {
   const bool plain = !dfs_block.empty() && dfs_block.size() < 15 &&
                      dfs_block.find_first_not_of("0123456789") == std::string::npos;
   const auto block =
-      static_cast<double>(site.int64_or(kBlock, 2 * (plain ? std::stoll(dfs_block) : 134217728)));
+      static_cast<double>(site.int64_or(kBlock, (site.version() >= Version{1, 5} ? 2 : 1) *
+                                                    (plain ? std::stoll(dfs_block) : 134217728)));
   const double roll_bytes = block * site.real({"hbase.regionserver.logroll.multiplier", "0.5",
                                                "The share of a block at which the WAL rolls."});
   if (roll_bytes < 1024) site.reject(kBlock.name, "the WAL would roll below 1 KB");
-  const auto by_heap = static_cast<std::int64_t>(2 * high_mark / roll_bytes);
+  const auto by_heap =
+      site.version() >= Version{1, 2} ? static_cast<std::int64_t>(2 * high_mark / roll_bytes) : 0;
   return {
       .roll_bytes = roll_bytes,
       .roll_period = site.milliseconds({"hbase.regionserver.logroll.period", "3600000",
@@ -86,6 +87,9 @@ WalSettings read_wal(const SettingReader& site, double high_mark) {
                          "over the roll size, at least 32."},
                         std::max<std::int64_t>(32, by_heap)),
           0, 1000000000)),
+      .splitters = site.int32({"hbase.regionserver.wal.max.splitters", "2",
+                               "A dead server's WALs that each live one splits at once."},
+                              1),
   };
 }
 
@@ -147,7 +151,10 @@ CompactorSettings read_compactor(const SettingReader& site, Time wake_period) {
 }
 
 ClientSettings read_client(const SettingReader& site) {
-  constexpr std::array<Time, 13> kBackOff = {1, 2, 3, 5, 10, 20, 40, 100, 100, 100, 100, 200, 200};
+  const std::vector<Time> back_off =
+      site.version() < Version{0, 98}
+          ? std::vector<Time>{1, 1, 1, 2, 2, 4, 4, 8, 16, 32, 64}
+          : std::vector<Time>{1, 2, 3, 5, 10, 20, 40, 100, 100, 100, 100, 200, 200};
   constexpr std::size_t kMostRetries = 1000;
   const Time pause = std::min(
       kDay,
@@ -161,8 +168,7 @@ ClientSettings read_client(const SettingReader& site) {
                         1);
   ClientSettings client{};
   for (std::size_t retry = 0; retry < std::min(retries, kMostRetries); ++retry) {
-    const Time after =
-        client.patience() + pause * kBackOff.at(std::min(retry, kBackOff.size() - 1));
+    const Time after = client.patience() + pause * back_off[std::min(retry, back_off.size() - 1)];
     if (after > timeout) break;
     client.retry_after.push_back(after);
   }
@@ -188,6 +194,7 @@ ServerSettings read_server_settings(const SettingReader& site, const Jvm& jvm) {
                                 1);
   const FlusherSettings flusher = read_flusher(site, jvm.heap, wake_period);
   return {
+      .version = site.version(),
       .heap_layout = read_heap_layout(site, jvm),
       .flusher = flusher,
       .wal = read_wal(site, flusher.high_mark),
@@ -200,6 +207,21 @@ ServerSettings read_server_settings(const SettingReader& site, const Jvm& jvm) {
       .close_threads = site.int32({"hbase.regionserver.executor.closeregion.threads", "3",
                                    "Regions that a server closes at once."},
                                   1),
+      .open_threads = site.int32({"hbase.regionserver.executor.openregion.threads", "3",
+                                  "Regions whose edits a server replays at once after a crash."},
+                                 1),
+      .report_period =
+          site.milliseconds({"hbase.regionserver.msginterval", "3000",
+                             "Milliseconds between a server's reports. Until its first, a new "
+                             "server gets no regions and a new region has no size."},
+                            1),
+      .janitor_period = site.milliseconds({"hbase.catalogjanitor.interval", "300000",
+                                           "Milliseconds between the janitor's runs. A merged "
+                                           "region cannot merge again until it has been."},
+                                          1),
+      .session_timeout = site.milliseconds(
+          {"zookeeper.session.timeout", "90000", "Milliseconds until the Master notices a crash."},
+          0),
       .dispatch_delay = site.milliseconds(
           {"hbase.procedure.remote.dispatcher.delay.msec", "150",
            "Milliseconds that the Master gathers orders for a server before it sends them."},

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "sim/base/time.h"
+#include "sim/settings/version.h"
 #include "sim/storage/cell.h"
 
 namespace splitsim {
@@ -19,6 +20,7 @@ struct Hardware {
   double disk_rate = 0;
   Time split_time = 0;
   Time move_time = 0;
+  Time load_time = 0;
 };
 
 struct Jvm {
@@ -39,6 +41,7 @@ struct WalSettings {
   double roll_bytes;
   Time roll_period;
   int max_logs;
+  int splitters;  // of a dead server's files, on each live one
 };
 
 struct ThrottleSettings {
@@ -70,6 +73,7 @@ struct ClientSettings {
 
 // The settings that hold for a whole RegionServer; descriptors cannot change them.
 struct ServerSettings {
+  Version version;
   HeapLayout heap_layout;
   FlusherSettings flusher;
   WalSettings wal;
@@ -78,6 +82,10 @@ struct ServerSettings {
   ClientSettings client;
   int region_split_limit;
   int close_threads;
+  int open_threads;
+  Time report_period;
+  Time janitor_period;
+  Time session_timeout;
   Time dispatch_delay;
   bool separate_daughters;
 };

@@ -27,8 +27,19 @@ std::string why_not_an_integer(std::string_view text) {
 
 }  // namespace
 
-SettingReader::SettingReader(const Properties& site, std::vector<EffectiveSetting>& log)
-    : site_(&site), log_(&log) {}
+SettingReader::SettingReader(const Properties& site, std::vector<EffectiveSetting>& log,
+                             Version version)
+    : site_(&site), log_(&log), version_(version) {}
+
+bool SettingReader::is_fixed(std::string_view name) const {
+  const VersionedDefault* versioned = find_versioned_default(name, version_);
+  return versioned != nullptr && versioned->fixed;
+}
+
+std::string_view SettingReader::default_of(const Setting& setting) const {
+  const VersionedDefault* versioned = find_versioned_default(setting.name, version_);
+  return versioned != nullptr ? versioned->value : setting.default_value;
+}
 
 SettingReader SettingReader::within(const Properties& descriptor, std::string_view name) const {
   SettingReader inner = *this;
@@ -45,6 +56,7 @@ SettingReader SettingReader::descriptor_only() const {
 }
 
 const Definition* SettingReader::find_in_descriptors(std::string_view name) const {
+  if (is_fixed(name)) return nullptr;
   for (auto level = descriptors_.rbegin(); level != descriptors_.rend(); ++level) {
     if (const auto found = (*level)->find(name); found != (*level)->end()) return &found->second;
   }
@@ -52,7 +64,7 @@ const Definition* SettingReader::find_in_descriptors(std::string_view name) cons
 }
 
 const Definition* SettingReader::find_in_site(std::string_view name) const {
-  if (site_ == nullptr) return nullptr;
+  if (site_ == nullptr || is_fixed(name)) return nullptr;
   const auto found = site_->find(name);
   return found == site_->end() ? nullptr : &found->second;
 }
@@ -98,7 +110,7 @@ std::string SettingReader::text(const Setting& setting) const {
     if (in_site != nullptr) effective.masked = in_site->origin;
     effective.masked_name = setting.name;
   } else {
-    effective.value = in_site != nullptr ? substitute(*in_site) : setting.default_value;
+    effective.value = in_site != nullptr ? substitute(*in_site) : default_of(setting);
   }
   return log_->emplace_back(std::move(effective)).value;
 }
@@ -114,7 +126,7 @@ void SettingReader::override_last(std::string_view attribute, const std::string&
 
 bool SettingReader::flag(const Setting& setting) const {
   const std::string word = lower_case(trim(text(setting)));
-  if (word != "true" && word != "false") log_->back().value = setting.default_value;
+  if (word != "true" && word != "false") log_->back().value = default_of(setting);
   return lower_case(trim(log_->back().value)) == "true";
 }
 
@@ -155,10 +167,7 @@ std::int64_t SettingReader::int64_or(const Setting& setting, std::int64_t fallba
 
 std::string SettingReader::source_of(std::string_view name) const {
   const Definition* definition = find(name);
-  if (definition == nullptr) return "default";
-  // Without the folder, results are the same wherever the files are.
-  const std::string place = definition->origin.text();
-  return definition->origin.line > 0 ? place.substr(place.rfind('/') + 1) : place;
+  return definition != nullptr ? definition->origin.short_text() : "default";
 }
 
 void SettingReader::reject(std::string_view name, std::string_view cause) const {

@@ -9,6 +9,7 @@
 
 #include "sim/base/time.h"
 #include "sim/settings/descriptor.h"
+#include "sim/settings/version.h"
 
 namespace splitsim {
 
@@ -36,7 +37,9 @@ class SettingReader {
  public:
   static constexpr std::int64_t kNoMinimum = std::numeric_limits<std::int64_t>::min();
 
-  SettingReader(const Properties& site, std::vector<EffectiveSetting>& log);
+  SettingReader(const Properties& site, std::vector<EffectiveSetting>& log, Version version = {});
+
+  Version version() const { return version_; }
 
   // A reader in which a descriptor's values beat everything that this one sees.
   SettingReader within(const Properties& descriptor, std::string_view name) const;
@@ -65,12 +68,15 @@ class SettingReader {
   const Definition* find_in_descriptors(std::string_view name) const;
   const Definition* find_in_site(std::string_view name) const;
   const Definition* find(std::string_view name) const;
+  bool is_fixed(std::string_view name) const;
+  std::string_view default_of(const Setting& setting) const;
   std::string substitute(const Definition& definition) const;
 
   const Properties* site_;
   std::vector<const Properties*> descriptors_;  // the strongest last
   std::string scope_;
   std::vector<EffectiveSetting>* log_;
+  Version version_;
 };
 
 // The last part of a Java class's name.

@@ -46,7 +46,9 @@ double read_family_flush_bound(const SettingReader& table, std::int64_t flush_si
   const std::int64_t bound = table.descriptor_only().int64_or(
       {"hbase.hregion.percolumnfamilyflush.size.lower.bound", "",
        "Replaces that bound. It works only as a table attribute."},
-      std::max(least, flush_size / static_cast<std::int64_t>(families)));
+      std::max(least, table.version() < Version{2, 0}
+                          ? 0
+                          : flush_size / static_cast<std::int64_t>(families)));
   const bool all_together =
       simple_class_name(own.empty() ? general : own) == "FlushAllStoresPolicy";
   return all_together || families == 1 ? 0 : static_cast<double>(bound);
@@ -88,10 +90,15 @@ TableSettings read_table_settings(const SettingReader& table,
   settings.compaction_enabled = read_switch_attribute(
       table, {"COMPACTION_ENABLED", "true", "Anything but true stops the table's compactions."});
 
+  settings.compact_after_bulk_load =
+      table.flag({"hbase.compaction.after.bulkload.enable", "true",
+                  "A bulk load asks for a compaction of each store that needs one."});
+  settings.merge_enabled = read_switch_attribute(
+      table, {"MERGE_ENABLED", "true", "Anything but true makes the Master refuse every merge."});
+
   settings.max_file_size =
       read_size(table, {"MAX_FILESIZE", "", "Beats the maximum below. Takes units, as in `20GB`."},
-                {"hbase.hregion.max.filesize", "10737418240",
-                 "Store bytes above which a region splits, if its policy agrees."},
+                kMaxFileSize,
                 {"hbase.hregion.max.filesize.limit", "2097152",
                  "The least maximum that passes the sanity checks."},
                 checks);
@@ -105,8 +112,8 @@ TableSettings read_table_settings(const SettingReader& table,
                   "Split even while a store is at the blocking count."});
 
   for (const FamilyDescriptor& family : families) {
-    settings.families.push_back(
-        read_family_settings(table.within(family.values, family.name), family, checks));
+    settings.families.push_back(read_family_settings(table.within(family.values, family.name),
+                                                     family, settings.flush_size.bytes, checks));
   }
   return settings;
 }

@@ -5,13 +5,14 @@
 #include <vector>
 
 #include "sim/base/time.h"
-#include "sim/settings/descriptor.h"
+#include "sim/settings/setting_reader.h"
 #include "sim/storage/compaction_policy.h"
 #include "sim/storage/hfile.h"
 
 namespace splitsim {
 
-class SettingReader;
+constexpr Setting kMaxFileSize{"hbase.hregion.max.filesize", "10737418240",
+                               "Store bytes above which a region splits, if its policy agrees."};
 
 struct FamilySettings {
   std::string name;
@@ -50,9 +51,11 @@ struct TableSettings {
   double flush_per_changes;
   double preclose_flush_bytes;
   bool compaction_enabled;
+  bool compact_after_bulk_load;
 
   SourcedSize max_file_size;
   bool split_enabled;
+  bool merge_enabled;
   bool split_on_sum_of_stores;
   bool split_despite_blocking_files;
 };

@@ -9,17 +9,6 @@ namespace {
 
 using Files = std::span<const StoreFile>;
 
-bool is_due(Files files, const FamilySettings& family, Time now) {
-  if (files.empty() || family.major_period == 0) return false;
-  const double draw = Random(files.front().name).uniform();
-  const double period =
-      static_cast<double>(family.major_period) * (1 + family.major_jitter * (1 - 2 * draw));
-  const Time earliest = std::ranges::min_element(files, {}, &StoreFile::modified)->modified;
-  if (static_cast<double>(now - earliest) <= period) return false;
-  return files.size() > 1 ||
-         (family.ttl != kNever && now - files.front().content.oldest() > family.ttl);
-}
-
 FileRun select_minor(Files candidates, const CompactionRules& rules, bool stuck) {
   const auto least = static_cast<std::size_t>(rules.min_files);
   if (candidates.size() < least) return {};
@@ -46,8 +35,21 @@ bool drop_expired_files(Store& store, Time now) {
   return store.file_count() < before;
 }
 
-bool is_major_compaction_due(const Store& store, Time now) {
-  return is_due(store.files, *store.family, now);
+Time major_compaction_period(std::uint64_t name_of_oldest, const FamilySettings& family) {
+  if (family.major_period == 0) return kNever;
+  return static_cast<Time>(static_cast<double>(family.major_period) *
+                           (1 + family.major_jitter * (1 - 2 * Random(name_of_oldest).uniform())));
+}
+
+Time major_compaction_due(Files files, const FamilySettings& family) {
+  if (files.empty() || family.major_period == 0 || (files.size() == 1 && family.ttl == kNever))
+    return kNever;
+  const Time by_age = std::ranges::min_element(files, {}, &StoreFile::modified)->modified +
+                      major_compaction_period(files.front().name, family);
+  // A single file is worth it only if some of its cells have expired.
+  return std::min(kNever, files.size() > 1
+                              ? by_age
+                              : std::max(by_age, files.front().content.oldest() + family.ttl));
 }
 
 Selection select_compaction(const Store& store, const SelectionContext& context) {
@@ -71,9 +73,9 @@ Selection select_compaction(const Store& store, const SelectionContext& context)
   }
   const Files candidates = files.subspan(begin);
   const auto most = static_cast<std::size_t>(rules.max_files);
-  const bool try_major =
-      (forced && context.by_user) ||
-      (candidates.size() < most && (forced || is_due(candidates, family, context.now)));
+  const bool try_major = (forced && context.by_user) ||
+                         (candidates.size() < most &&
+                          (forced || major_compaction_due(candidates, family) < context.now));
 
   Selection selection;
   selection.has_references =
@@ -93,7 +95,7 @@ Selection select_compaction(const Store& store, const SelectionContext& context)
 StoreFile merge_files(const Store& store, std::uint32_t compaction, const Selection& selection,
                       Time now) {
   constexpr Time kKeepSequenceIds = 5 * kDay;
-  StoreFile merged{.is_major_result = selection.all_files};
+  StoreFile merged;
   double cells = 0;
   double id_bytes = 0;
   for (const StoreFile& file : store.files) {
@@ -106,7 +108,9 @@ StoreFile merge_files(const Store& store, std::uint32_t compaction, const Select
     cells += count;
     id_bytes += count * (ids_zeroed ? 1 : file.sequence_id_bytes);
   }
-  merged.content.retain(store.retention(now));
+  Retention retention = store.retention(now);
+  retention.meets_oldest_file = store.files.front().compaction == compaction;
+  merged.content.retain(retention);
   if (cells > 0) merged.sequence_id_bytes = static_cast<float>(id_bytes / cells);
   seal(merged, store.family->format, now);
   return merged;

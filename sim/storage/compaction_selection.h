@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "sim/storage/store.h"
 
@@ -27,8 +28,11 @@ bool drop_expired_files(Store& store, Time now);
 
 Selection select_compaction(const Store& store, const SelectionContext& context);
 
-// Whether the store's files are old enough for a major compaction.
-bool is_major_compaction_due(const Store& store, Time now);
+// For a store whose oldest file has this name. kNever if there are no major compactions.
+Time major_compaction_period(std::uint64_t name_of_oldest, const FamilySettings& family);
+
+// The moment after which these files are old enough for a major compaction, or kNever.
+Time major_compaction_due(std::span<const StoreFile> files, const FamilySettings& family);
 
 // The file that compacting the files marked with `compaction` writes.
 StoreFile merge_files(const Store& store, std::uint32_t compaction, const Selection& selection,

@@ -14,6 +14,7 @@ struct Retention {
   int max_versions;
   int min_versions;
   Time expired_before;
+  bool meets_oldest_file = false;  // so loaded rows meet those that they overwrite
 };
 
 // The cells that one source of writes put into a file. HBase's rules need only their totals and

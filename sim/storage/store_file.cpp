@@ -14,8 +14,7 @@ StoreFile with_content(const StoreFile& file, Content content) {
           .name = file.name,
           .sequence_id_bytes = file.sequence_id_bytes,
           .is_reference = file.is_reference,
-          .is_link = file.is_link,
-          .is_major_result = file.is_major_result};
+          .is_remote = file.is_remote};
 }
 
 }  // namespace
@@ -44,7 +43,7 @@ std::optional<Key> split_row(const StoreFile& file, const HFileFormat& format) {
   return row;
 }
 
-std::optional<StoreFile> inherit(const StoreFile& file, const KeyRange& range) {
+std::optional<StoreFile> inherit(const StoreFile& file, const KeyRange& range, bool links) {
   if (file.content.empty()) return std::nullopt;
   const Key first = file.content.first_row();
   const Key last = file.content.last_row();
@@ -52,11 +51,11 @@ std::optional<StoreFile> inherit(const StoreFile& file, const KeyRange& range) {
   const bool whole = range.contains(first) && range.contains(last);
   StoreFile piece = with_content(file, file.content.within(range, whole));
   piece.name = Random(file.name).fork(range.start)();
-  (whole ? piece.is_link : piece.is_reference) = true;
+  piece.is_reference = !whole || !links;
   return piece;
 }
 
-StoreFile reopen(const StoreFile& file) {
+StoreFile reopen_file(const StoreFile& file) {
   Content content;
   content.add(file.content);
   return with_content(file, std::move(content));

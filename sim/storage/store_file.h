@@ -22,8 +22,8 @@ struct StoreFile {
   float sequence_id_bytes = 1;
   std::uint32_t compaction = 0;  // the selection that holds the file, or 0
   bool is_reference = false;
-  bool is_link = false;
-  bool is_major_result = false;
+
+  bool is_remote = false;  // written on another server
 };
 
 // Sets the size and times of a file whose content and sequence ids are complete.
@@ -35,11 +35,11 @@ std::optional<Key> mid_row(const StoreFile& file, const HFileFormat& format);
 // The mid row, unless it is the file's first or last.
 std::optional<Key> split_row(const StoreFile& file, const HFileFormat& format);
 
-// What a daughter with the keys of `range` gets of its parent's file: a link if the file lies
-// wholly within, nothing if wholly without, or else a reference.
-std::optional<StoreFile> inherit(const StoreFile& file, const KeyRange& range);
+// What a daughter with the keys of `range` gets of its parent's file: nothing if the file lies
+// wholly without, a link if wholly within and the release has `links`, or else a reference.
+std::optional<StoreFile> inherit(const StoreFile& file, const KeyRange& range, bool links);
 
 // A second handle on the whole file, for a region that opens anew.
-StoreFile reopen(const StoreFile& file);
+StoreFile reopen_file(const StoreFile& file);
 
 }  // namespace splitsim

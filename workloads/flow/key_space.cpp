@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <optional>
 #include <span>
 
 namespace splitsim {
@@ -19,7 +20,8 @@ std::vector<Spectrum> tails_of(std::span<const KeyPart> parts) {
 
 }  // namespace
 
-KeySpace::KeySpace(std::vector<KeyPart> parts, std::shared_ptr<const Pace> pace, Time epoch_time)
+KeySpace::KeySpace(std::vector<KeyPart> parts, std::shared_ptr<const Pace> pace, Time epoch_time,
+                   std::optional<double> key_length)
     : parts_(std::move(parts)),
       pace_(std::move(pace)),
       epoch_time_(epoch_time),
@@ -36,8 +38,9 @@ KeySpace::KeySpace(std::vector<KeyPart> parts, std::shared_ptr<const Pace> pace,
           part.width,
           static_cast<std::size_t>(std::ceil(std::log10(std::max(1.0, pace_->total())) - 1e-9)));
     }
-    mean_length_ += part.field ? part.field->mean_length() : static_cast<double>(part.width);
+    mean_length_ += part.mean_length();
   }
+  mean_length_ = key_length.value_or(mean_length_);
   const double heaviest = tails_[0].heaviest();
   if (prefix_parts_ == parts_.size()) {
     if (heaviest * pace_->total() > kNegligibleRepeats) overwrites_ = Overwrites::kAnyTime;
@@ -46,6 +49,12 @@ KeySpace::KeySpace(std::vector<KeyPart> parts, std::shared_ptr<const Pace> pace,
   descending_ = parts_[prefix_parts_].counter == Counter::kReverseTime;
   if (!numbered && heaviest * (pace_->peak_rate() / 1000 - 1) > kNegligibleRepeats)
     overwrites_ = Overwrites::kWithinMillisecond;
+}
+
+bool KeySpace::is_pure_sequence() const {
+  return tails_[0].heaviest() > 1 - 1e-9 && std::ranges::all_of(parts_, [](const KeyPart& part) {
+           return part.field || part.counter == Counter::kSequence;
+         });
 }
 
 // Matches the random parts from `first_part` up to the next counter.

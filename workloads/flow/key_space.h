@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -38,7 +39,16 @@ class KeySpace {
     double weight;
   };
 
-  KeySpace(std::vector<KeyPart> parts, std::shared_ptr<const Pace> pace, Time epoch_time);
+  // `key_length` is for keys whose parts only stand in for the real ones.
+  KeySpace(std::vector<KeyPart> parts, std::shared_ptr<const Pace> pace, Time epoch_time,
+           std::optional<double> key_length = std::nullopt);
+
+  // Whether a counter decides where among a region's keys a write lands.
+  bool is_ordered_by_counter() const {
+    return prefix_parts_ < parts_.size() && prefix_tails_[0].heaviest() > 1e-7;
+  }
+  // Whether every stream of this template writes the very same keys.
+  bool is_pure_sequence() const;
 
   Overwrites overwrites() const { return overwrites_; }
   double mean_length() const { return mean_length_; }

@@ -59,18 +59,26 @@ KeyTemplate::KeyTemplate(const TemplateSpec& spec, std::vector<InputFile>& files
     const auto key = parse_key(pieces[index]);
     if (!key) reject(spec, "it ends inside a \\xHH escape");
     if (const auto doubt = doubt_about_key(pieces[index]))
-      warnings.push_back(spec.origin.text() + ": " + *doubt);
+      warnings.push_back(spec.origin.short_text() + ": " + *doubt);
     return *key;
   };
   if (const Key first = literal(0); !first.empty()) add({choice_field({{first, 1}})});
   for (std::size_t i = 1; i < pieces.size(); i += 2)
     add_part(pieces[i], literal(i + 1), spec, files);
 
-  double length = 0;
-  for (const KeyPart& part : parts(0))
-    length += part.field ? part.field->mean_length() : static_cast<double>(part.width);
+  const double length = mean_length();
   if (length == 0 || length > limits::kKeyBytes)
     reject(spec, fmt::format("HBase's keys have 1 to {} bytes", limits::kKeyBytes));
+}
+
+KeyTemplate::KeyTemplate(const std::vector<KeyPart>& parts) {
+  for (const KeyPart& part : parts) add(part);
+}
+
+double KeyTemplate::mean_length() const {
+  double length = 0;
+  for (const KeyPart& part : parts(0)) length += part.mean_length();
+  return length;
 }
 
 void KeyTemplate::add(KeyPart part) {

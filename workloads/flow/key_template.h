@@ -17,6 +17,8 @@ struct KeyPart {
   FieldRef field;  // null for a counter
   Counter counter = Counter::kNone;
   std::size_t width = 0;  // of a counter
+
+  double mean_length() const { return field ? field->mean_length() : static_cast<double>(width); }
 };
 
 // The text of a key template, parsed, with its files read. Runs share it.
@@ -26,6 +28,9 @@ class KeyTemplate {
   KeyTemplate(const TemplateSpec& spec, std::vector<InputFile>& files,
               std::vector<std::string>& warnings);
 
+  explicit KeyTemplate(const std::vector<KeyPart>& parts);
+
+  double mean_length() const;
   // The parts for one run. The user's hash function is unknown, so each seed tries another.
   std::vector<KeyPart> parts(std::uint64_t seed) const;
   // The narrowest {seq}, or 0 if there is none.

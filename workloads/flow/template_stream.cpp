@@ -123,10 +123,20 @@ double TemplateSlice::share_below(std::string_view key, double writes, int versi
                     0.0, 1.0);
 }
 
+std::pair<double, double> TemplateSlice::stretch(Window window) const {
+  const double low =
+      start_.below + start_.weight * stream_.keys().preceding(start_, window) / window.length();
+  return {low, low + count_below(end_, window) / window.length()};
+}
+
+Key TemplateSlice::median_row(double from, double to) const {
+  const auto [low, high] = stretch({from, to});
+  return stream_.keys().key_at((low + high) / 2, {from, to}).key;
+}
+
 Key TemplateSlice::row_at(double share, double writes, int versions, Window window) const {
   const KeySpace& space = stream_.keys();
-  double low = start_.below + start_.weight * space.preceding(start_, window) / window.length();
-  double high = low + count_below(end_, window) / window.length();
+  auto [low, high] = stretch(window);
   Key row = space.key_at(low + share * (high - low), window).key;
 
   // Overwrites thin the hot keys out, so the row has to be searched for.

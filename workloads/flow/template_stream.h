@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "sim/write_source.h"
 #include "workloads/flow/key_space.h"
@@ -19,6 +20,7 @@ class TemplateStream final : public Stream {
   std::shared_ptr<const StreamSlice> slice(const KeyRange& range) const override;
 
   const KeySpace& keys() const { return keys_; }
+  const std::string& identity() const { return identity_; }
   bool shares_keys_with(const TemplateStream& other) const;
 
  private:
@@ -34,6 +36,7 @@ class TemplateSlice final : public StreamSlice, public std::enable_shared_from_t
   Share share_after(double write_number) const override;
   double count(double from, double to) const override { return count_below(end_, {from, to}); }
   double indivisible_share(double from, double to) const override;
+  Key median_row(double from, double to) const override;
   std::unique_ptr<Part> make_part(const Written& written) const override;
 
   const TemplateStream& stream() const { return stream_; }
@@ -46,6 +49,8 @@ class TemplateSlice final : public StreamSlice, public std::enable_shared_from_t
   Key row_at(double share, double writes, int versions, Window window) const;
 
  private:
+  // Where the range begins and ends on the line of the window's writes.
+  std::pair<double, double> stretch(Window window) const;
   double count_below(const KeySpace::Place& place, Window window) const;
   double survivors_below(const Spectrum& keys, const KeySpace::Place& place, double writes,
                          int versions, Window window) const;

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/model.h"
+
+namespace splitsim {
+
+// How to ready a table that exists for its bulk loads.
+struct ExtraCuts {
+  std::vector<Key> keys;
+  std::size_t regions_before = 0;
+  std::int64_t threshold = 0;      // the lowest that a region of the table can draw
+  std::int64_t largest_bytes = 0;  // of a region after the cuts and the loads
+  Time needed_by = 0;              // when the first load's files are prepared
+  std::optional<Time> takes;       // with apply_splits as by default; empty if it does not finish
+  std::string obstacle;
+};
+
+// Simulates up to the first load, and then applying the cuts.
+ExtraCuts plan_extra_cuts(const Scenario& scenario, int table, std::uint64_t seed);
+
+}  // namespace splitsim

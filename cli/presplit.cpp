@@ -1,0 +1,181 @@
+#include "policies/presplit.h"
+
+#include <fmt/format.h>
+
+#include <limits>
+#include <optional>
+#include <utility>
+
+#include "cli/command.h"
+#include "cli/extra_cuts.h"
+#include "cli/output.h"
+#include "input/key_file.h"
+#include "input/limits.h"
+#include "input/scenario_sections.h"
+#include "policies/quantiles.h"
+
+namespace splitsim {
+namespace {
+
+void print_splits_file(const std::vector<Key>& keys) {
+  std::string text;
+  for (const Key& key : keys) text += print_key(key) + "\n";
+  print_result(text);
+}
+
+std::string ruby_string(std::string_view text) {
+  std::string literal = "'";
+  for (const char character : text) {
+    if (character == '\'' || character == '\\') literal += '\\';
+    literal += character == '\n' ? ' ' : character;
+  }
+  return literal + "'";
+}
+
+std::optional<Key> key_option(const Arguments& arguments, const std::string& name) {
+  const auto text = arguments.text(name);
+  if (!text) return std::nullopt;
+  auto key = parse_key(*text);
+  if (!key || key->size() > limits::kKeyBytes)
+    throw InputError({"--" + name}, "the key is too long, or ends inside a \\xHH escape");
+  if (const auto doubt = doubt_about_key(*text)) print_warnings({"--" + name + ": " + *doubt});
+  return key;
+}
+
+void refuse_options(const Arguments& arguments, std::initializer_list<const char*> names,
+                    const std::string& cause) {
+  for (const char* name : names) {
+    if (arguments.has(name)) throw InputError({std::string("--") + name}, cause);
+  }
+}
+
+void cut_new_table(const Arguments& arguments) {
+  const std::string algorithm =
+      lower_case(arguments.text("algorithm").value_or(arguments.has("keys") ? "quantile" : ""));
+  const auto regions = arguments.integer("regions", 1, limits::kRegions);
+  const auto servers = arguments.integer("servers", 1, limits::kServers);
+  if (algorithm.empty() || !regions)
+    throw InputError(
+        {},
+        "presplit needs --algorithm and --regions, or a scenario; see splitsim presplit --help");
+  refuse_options(arguments, {"set", "seed"}, "this is only for a scenario");
+  const PresplitRequest request{algorithm,
+                                static_cast<int>(*regions),
+                                key_option(arguments, "first"),
+                                key_option(arguments, "last"),
+                                {"--algorithm"}};
+  std::optional<KeyWeights> sample;
+  if (const auto path = arguments.text("keys"))
+    sample.emplace(read_all_weighted_keys({*path, {"--keys"}}, arguments.has("escaped")));
+  const bool by_sample = sample && algorithm == "quantile";
+  if (by_sample)
+    refuse_options(arguments, {"first", "last"},
+                   "the quantile algorithm takes its bounds from the keys");
+  const std::vector<Key> keys = by_sample ? sample->quantiles(request.regions) : presplit(request);
+
+  std::vector<std::string> warnings;
+  const auto made = static_cast<double>(keys.size() + 1);
+  if (made < request.regions)
+    warnings.push_back(fmt::format("the file has only {}, so there are no more regions than that",
+                                   counted(made, "distinct key")));
+  if (const auto [key, share] = sample ? sample->heaviest() : std::pair<Key, double>();
+      share * made > 1 + 1e-9) {
+    warnings.push_back(
+        fmt::format("the key '{}' alone has {} of the weight, more than a region's share, and no "
+                    "split divides a row",
+                    print_key(key), print_percent(share)));
+  }
+  if (servers && made < static_cast<double>(2 * *servers)) {
+    warnings.push_back(
+        fmt::format("{} on {} is below two a server: a region alone on its server splits at twice "
+                    "the flush size under the default policy",
+                    counted(made, "region"), counted(static_cast<double>(*servers), "server")));
+  }
+  print_splits_file(keys);
+  print_warnings(warnings);
+  const double largest = sample ? sample->largest_share(keys) : largest_share_of_even_keys(request);
+  print_note(
+      fmt::format("{}; the largest is expected to take {:.3g}% of {}, where {:.3g}% would be even.",
+                  counted(made, "region"), 100 * largest,
+                  sample ? "the given keys" : "evenly spread keys", 100 / made));
+  print_note(fmt::format("Save this output as splits.txt, and in HBase's shell:\n  create {}, {}{}",
+                         ruby_string(arguments.text("table").value_or("TABLE")),
+                         ruby_string(arguments.text("family").value_or("d")),
+                         keys.empty() ? "" : ", SPLITS_FILE => 'splits.txt'"));
+}
+
+void cut_existing_table(const std::string& path, const Arguments& arguments) {
+  refuse_options(arguments,
+                 {"algorithm", "regions", "keys", "escaped", "first", "last", "servers", "family"},
+                 "with a scenario, the cuts follow from its regions and bulk loads");
+  const Scenario scenario = read_scenario(path, arguments.all("set"));
+  const auto name = arguments.text("table");
+  if (!name && scenario.tables.size() > 1)
+    throw InputError({"--table"}, "the scenario has several tables; name one");
+  Reading reading;
+  const int table =
+      name ? table_named({{.kind = Node::Kind::kText, .text = *name, .origin = {"--table"}},
+                          "the table",
+                          reading},
+                         scenario)
+           : 0;
+  const auto seed = arguments.integer("seed", 0, std::numeric_limits<std::int64_t>::max());
+  const ExtraCuts plan =
+      plan_extra_cuts(scenario, table, seed ? static_cast<std::uint64_t>(*seed) : scenario.seed);
+
+  print_splits_file(plan.keys);
+  print_note(
+      fmt::format("{} to the table's {} keep present plus loaded bytes at {} a region or less; its "
+                  "lowest threshold is {}.",
+                  counted(static_cast<double>(plan.keys.size()), "extra cut"),
+                  counted(static_cast<double>(plan.regions_before), "region"),
+                  print_bytes(plan.largest_bytes), print_bytes(plan.threshold)));
+  if (plan.largest_bytes > plan.threshold)
+    print_warnings(
+        {"some rows are too large for any cut to bring their region under the threshold"});
+  if (plan.keys.empty()) return;
+  if (!plan.takes) return print_warnings({"the cuts cannot be applied: " + plan.obstacle});
+  const Time start = plan.needed_by - *plan.takes;
+  print_note(
+      fmt::format("Applying them takes {} at {} a round, as each daughter must first compact its "
+                  "references. Start that long before the files are prepared at {}{}.",
+                  print_duration(*plan.takes), kDefaultCutBudget, print_duration(plan.needed_by),
+                  start < 0 ? ", which is sooner than this scenario allows" : ""));
+  print_note(
+      fmt::format("To try it, save this output as cuts.txt and add:\n  [[action]]\n  at = {}\n  do "
+                  "= \"apply_splits\"\n  table = {}\n  splits_file = \"cuts.txt\"",
+                  std::max<Time>(0, start - *plan.takes / 4) / kSecond,
+                  in_quotes(scenario.tables[table].descriptor.name)));
+}
+
+Outcome cut(const Arguments& arguments) {
+  const std::vector<std::string> operands = arguments.operands();
+  if (operands.size() > 1) throw InputError({}, "presplit takes at most one scenario file");
+  operands.empty() ? cut_new_table(arguments) : cut_existing_table(operands[0], arguments);
+  return Outcome::kDone;
+}
+
+}  // namespace
+
+const Command kPresplitCommand = {
+    "presplit",
+    "[SCENARIO]",
+    "Print split keys for a new table, or extra cuts before a scenario's bulk load.",
+    {
+        {"algorithm", "NAME", "hex, decimal, uniform, range, base64 or quantile."},
+        {"regions", "N", "How many regions to make."},
+        {"keys", "FILE",
+         "A sample of real keys, one a line, each with a tab and a weight if you like. quantile "
+         "needs it; the others are judged by it."},
+        {"escaped", nullptr, "The keys in that file use \\xHH."},
+        {"first", "KEY", "The lowest key, for hex, decimal, uniform and range."},
+        {"last", "KEY", "The highest key."},
+        {"servers", "N", "Warn if there are too few regions for N servers."},
+        {"table", "NAME", "The table to cut, or to name in the create statement."},
+        {"family", "NAME", "The family for that statement. Default: d."},
+        {"set", "PATH=VALUE", "Change a value of the scenario, as for run."},
+        {"seed", "N", "Seed the scenario with N."},
+    },
+    cut};
+
+}  // namespace splitsim

@@ -1,0 +1,71 @@
+// The costs that HBase's stochastic balancer weighs, kept up to date as regions are tried
+// elsewhere.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "policies/balancer/balancer_settings.h"
+
+namespace splitsim {
+
+// How unevenly a quantity is spread over the servers: 0 at best, and 1 with all on one.
+class Skew {
+ public:
+  // Releases before 2.4 sum distances from the mean, and later ones their squares.
+  Skew(std::vector<double> by_server, bool squares);
+
+  void move(std::size_t from, std::size_t to, double amount);
+  double cost() const;
+  const std::vector<double>& by_server() const { return values_; }
+
+ private:
+  double term(double value) const;
+  double distance(double sum) const;
+
+  std::vector<double> values_;
+  bool squares_;
+  double mean_;
+  double sum_ = 0;
+  double least_;
+  double most_;
+};
+
+// What a region, or all the regions of one table on one server, weigh.
+struct Weight {
+  std::size_t server;
+  std::size_t table;  // numbered without gaps
+  double regions;
+  double writes;
+  double megabytes;
+};
+
+class Costs {
+ public:
+  Costs(const std::vector<Weight>& weights, std::size_t servers, const BalancerSettings& settings);
+
+  // Whether HBase would search for a better placement.
+  bool needs_balance() const;
+
+  void move(const Weight& region, std::size_t from, std::size_t to);
+  // The weighted sum, without the costs of moving.
+  double total() const;
+  double count_cost() const { return counts_.cost(); }
+  double other_costs() const { return table_cost() + 2 * writes_.cost() + sizes_.cost(); }
+  const std::vector<double>& counts() const { return counts_.by_server(); }
+
+ private:
+  double table_term(std::size_t table) const;
+  double table_cost() const;
+  bool is_sloppy() const;
+
+  const BalancerSettings& settings_;
+  Skew counts_;
+  Skew writes_;
+  Skew sizes_;
+  std::vector<Skew> tables_;
+  double regions_ = 0;
+  double table_terms_ = 0;
+};
+
+}  // namespace splitsim
