@@ -8,6 +8,7 @@ Each time is the best of three. The traces take 450 MB at a time in the temporar
 
 import json
 import os
+import random
 import subprocess
 import sys
 import tempfile
@@ -87,6 +88,17 @@ class Bench:
             yield self.run(name, scenario, files, loop)
             yield self.run(f"{name}, small regions", scenario, files + SMALL_REGIONS, loop)
 
+    def loads(self) -> Iterator[Row]:
+        if self.wants("bulk load of 10 TB"):
+            yield self.run("bulk load of 10 TB", HERE / "cases/bulk-load.toml")
+        name = "bulk load of 10 million real keys"
+        if self.wants(name):
+            keys = self.work / "keys.txt"
+            generator = random.Random(1)
+            with keys.open("w") as file:
+                file.writelines(f"{generator.getrandbits(100):025x}\n" for _ in range(10_000_000))
+            yield self.run(name, HERE / "cases/real-keys-load.toml", [f"--set=bulk_load.keys={keys}"])
+
     def flows(self) -> Iterator[Row]:
         if self.wants("flow"):
             loop = "heap loop", measure([self.build / "heap_loop"], self.output)
@@ -101,7 +113,7 @@ def main(build: str, *words: str) -> None:
     print("|---|--:|---|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory(prefix="splitsim-bench-") as work:
         bench = Bench(Path(build), Path(work), words)
-        for rows in (bench.replays(), bench.flows()):
+        for rows in (bench.replays(), bench.flows(), bench.loads()):
             for row in rows:
                 against = "|"
                 if row.baseline:

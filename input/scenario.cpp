@@ -78,7 +78,7 @@ Hardware read_hardware(Section section) {
                                "From the end of the parent's last flush to the daughters' open.")
                         .duration(),
       .move_time = section.value("move_time", "500ms", "Likewise for a move.").duration(),
-      .load_time = section.value("load_time", "500ms", "The bulk loader's start-up.").duration(),
+      .load_time = section.value("load_time", "1s", "The bulk loader's start-up.").duration(),
   };
   section.finish();
   return hardware;

@@ -226,7 +226,8 @@ bool Flusher::start(Region& region, FlushTrigger trigger, StoreSet stores, bool 
       static_cast<Time>(region.random.uniform() *
                         static_cast<double>(server_.settings().flusher.periodic_delay_range));
   flush.too_many_changes_since = kNever;
-  flush.flushed_sequence_id = region.sequence_id += 2;
+  flush.flushed_sequence_id = region.sequence_id + 1;
+  region.sequence_id += 2;
   flush.running = work.bytes > 0;
   if (flush.running) {
     flush.trigger = trigger;

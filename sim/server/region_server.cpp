@@ -144,12 +144,11 @@ void RegionServer::count_in(Region& region) {
 }
 
 void RegionServer::bulk_load(Region& region, std::vector<std::vector<StoreFile>> files) {
-  region.sequence_id += 1;
   for (std::size_t family = 0; family < files.size(); ++family) {
     Store& store = region.stores[family];
     const std::int64_t bytes_before = store.bytes;
     for (StoreFile& file : files[family]) {
-      file.sequence_id = region.sequence_id;
+      file.sequence_id = region.flush.flushed_sequence_id;
       store.add(std::move(file));
     }
     if (files[family].empty()) continue;

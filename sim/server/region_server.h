@@ -99,8 +99,8 @@ class RegionServer {
   void begin_transition(Region& region) { in_transition_.push_back(&region); }
   void stop_serving(Region& region);
   void take_offline(Region& region);
-  // Adds files that share a sequence id above all before. The memstores must just have been
-  // flushed.
+  // Adds files right after a flush. They take its sequence id, so they sort before its smaller
+  // file.
   void bulk_load(Region& region, std::vector<std::vector<StoreFile>> files);
   // Forgets a closed region whose successors are set.
   void retire(Region& region);
