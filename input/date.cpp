@@ -125,8 +125,10 @@ std::optional<Pieces> cut_into_pieces(std::string_view text) {
       if (!pieces.time_of_day || *pieces.time_of_day > kDay) return std::nullopt;
       pieces.zone = scanner.take_zone();
     } else if (is_digit(scanner.peek()) && pieces.count < pieces.numbers.size()) {
-      pieces.numbers.at(pieces.count++) = scanner.take_digits(4);
-      if (is_digit(scanner.peek())) return std::nullopt;
+      const Digits number = scanner.take_digits(4);
+      // Three digits are a group of thousands, as in 1,006.25.
+      if (number.count == 3 || is_digit(scanner.peek())) return std::nullopt;
+      pieces.numbers.at(pieces.count++) = number;
       pieces.dotted |= scanner.peek() == '.';
     } else if (!take_name(scanner, pieces)) {
       return std::nullopt;

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 #include "input/limits.h"
 #include "input/line_reader.h"
@@ -40,6 +42,88 @@ void check_length(std::string_view key, const InputFile& file, std::int64_t line
                      fmt::format("HBase's keys have at most {} bytes", limits::kKeyBytes));
 }
 
+std::optional<std::string> doubt_about_line(std::string_view key) {
+  if (key.starts_with(' ') || key.ends_with(' ') || key.ends_with('\t'))
+    return "the blanks around " + in_quotes(key) + " count as part of the key";
+  return doubt_about_key(key);
+}
+
+struct KeyLine {
+  std::string key;
+  std::string_view weight;  // empty if there is none
+};
+
+KeyLine cut_key_line(std::string_view line) {
+  const std::size_t tab = std::min(line.find('\t'), line.size());
+  const std::string_view key = line.substr(0, tab);
+  const std::string_view rest = line.substr(std::min(tab + 1, line.size()));
+  const std::string_view weight = trim(rest.substr(0, rest.find('\t')));
+  const auto is_quoted = [](std::string_view text) {
+    return text.size() >= 2 && text.front() == '"' && text.back() == '"';
+  };
+  // Only a quoted weight shows that the key's quotes are not its own bytes.
+  if (!is_quoted(key) || !is_quoted(weight)) return {std::string(key), weight};
+  KeyLine unquoted{.weight = weight.substr(1, weight.size() - 2)};
+  for (std::size_t i = 1; i + 1 < key.size(); i += key[i] == '"' ? 2 : 1) unquoted.key += key[i];
+  return unquoted;
+}
+
+bool is_column_name(std::string_view text) {
+  const std::string name = lower_case(text);
+  return !name.empty() && name != "nan" && name != "inf" && name != "n/a" &&
+         name.find_first_of("0123456789!") == std::string::npos;
+}
+
+// Reads a file's weights, and notices where its lines may not mean what their author thought.
+class WeightReader {
+ public:
+  explicit WeightReader(const InputFile& file) : file_(file) {}
+
+  double read(const KeyLine& line, std::int64_t number) {
+    if (line.weight.empty()) {
+      if (first_without_ == 0) first_without_ = number;
+      const std::size_t mark = line.key.find_first_of(",;");
+      all_like_csv_ = all_like_csv_ && mark != std::string::npos &&
+                      parse_local_number(line.key.substr(mark + 1), '.');
+      return 1;
+    }
+    any_weight_ = true;
+    const auto weight = parse_local_number(line.weight, '.');
+    if (!weight || *weight < 0) {
+      throw InputError(file_.at(number), "the weight " + in_quotes(line.weight) +
+                                             " after the tab is not a number from 0 up");
+    }
+    const std::size_t mark = line.weight.find_last_of(".,");
+    if (mark == std::string_view::npos) return *weight;
+    if (weight != parse_local_number(line.weight, ',')) {
+      if (first_ambiguous_ == 0) first_ambiguous_ = number;
+    } else if (line.weight[mark] == ',' && *weight != std::trunc(*weight)) {
+      has_decimal_comma_ = true;
+    }
+    if (has_decimal_comma_ && first_ambiguous_ > 0) {
+      throw InputError(file_.at(first_ambiguous_),
+                       "other weights have a decimal comma, so this one can be read two ways; "
+                       "write weights with a decimal point, and without marks for thousands");
+    }
+    return *weight;
+  }
+
+  std::optional<std::string> doubt() const {
+    if (first_without_ == 0 || (!any_weight_ && !all_like_csv_)) return std::nullopt;
+    return file_.at(first_without_).text() +
+           (any_weight_ ? ": unlike others this line has no weight, and is a key of weight 1"
+                        : ": each whole line is a key; a weight needs a tab before it");
+  }
+
+ private:
+  const InputFile& file_;
+  std::int64_t first_without_ = 0;
+  std::int64_t first_ambiguous_ = 0;
+  bool any_weight_ = false;
+  bool all_like_csv_ = true;
+  bool has_decimal_comma_ = false;
+};
+
 }  // namespace
 
 std::vector<SplitKey> read_splits_file(const InputFile& file, std::vector<std::string>& warnings) {
@@ -56,7 +140,7 @@ std::vector<SplitKey> read_splits_file(const InputFile& file, std::vector<std::s
                                                     limits::kRegions));
     check_length(keys.emplace_back(SplitKey{unescape(line, file.at(number)), file.at(number)}).key,
                  file, number);
-    if (const auto doubt = doubted ? std::nullopt : doubt_about_key(line)) {
+    if (const auto doubt = doubted ? std::nullopt : doubt_about_line(line)) {
       warnings.push_back(file.at(number).text() + ": " + *doubt);
       doubted = true;
     }
@@ -82,29 +166,31 @@ std::vector<Key> sort_split_keys(std::vector<SplitKey> keys) {
   return sorted;
 }
 
-void read_weighted_keys(const InputFile& file, bool escaped,
-                        const std::function<void(std::string_view, double)>& visit) {
-  std::int64_t lines = 0;
+std::optional<std::string> read_weighted_keys(
+    const InputFile& file, bool escaped,
+    const std::function<void(std::string_view, double)>& visit) {
+  WeightReader weights(file);
+  std::optional<std::string> doubt;
+  bool first = true;
   bool any = false;
-  for_each_line(file, [&](std::string_view line, std::int64_t number) {
-    if (line.find_first_not_of('\t') == std::string_view::npos) return;
-    ++lines;
-    const std::size_t tab = line.find('\t');
-    const std::string_view key = line.substr(0, tab);
-    const std::string_view rest = tab == std::string_view::npos ? "" : trim(line.substr(tab + 1));
-    const auto weight =
-        rest.empty() ? 1.0 : parse_local_number(rest.substr(0, rest.find('\t')), '.');
-    if (!weight && lines == 1) return;  // a header
-    if (!weight || *weight < 0)
-      throw InputError(file.at(number), "the weight " + in_quotes(rest) +
-                                            " after the tab is not a number from 0 up");
-    if (key.empty()) throw InputError(file.at(number), "the key is empty, which HBase refuses");
-    check_length(key, file, number);
-    if (*weight == 0) return;
+  for_each_line(file, [&](std::string_view text, std::int64_t number) {
+    if (text.find_first_not_of(" \t") == std::string_view::npos) return;
+    const KeyLine line = cut_key_line(text);
+    if (std::exchange(first, false) && is_column_name(line.weight)) return;
+    const double weight = weights.read(line, number);
+    if (line.key.empty())
+      throw InputError(file.at(number), "the key is empty, which HBase refuses");
+    check_length(line.key, file, number);
+    if (!doubt && (escaped || line.key.ends_with(' '))) {
+      if (const auto cause = doubt_about_line(line.key))
+        doubt = file.at(number).text() + ": " + *cause;
+    }
+    if (weight == 0) return;
     any = true;
-    escaped ? visit(unescape(key, file.at(number)), *weight) : visit(key, *weight);
+    escaped ? visit(unescape(line.key, file.at(number)), weight) : visit(line.key, weight);
   });
   if (!any) throw InputError(file.at(0), "there are no keys in this file");
+  return doubt ? doubt : weights.doubt();
 }
 
 }  // namespace splitsim

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,7 +25,9 @@ std::vector<Key> sort_split_keys(std::vector<SplitKey> keys);
 
 // Calls `visit` with each key and its weight, which is 1 unless a tab and a number follow the key.
 // Keys are raw bytes unless `escaped`. A file without keys is an InputError.
-void read_weighted_keys(const InputFile& file, bool escaped,
-                        const std::function<void(std::string_view, double)>& visit);
+// Gives a warning if the file may not mean what its author thought.
+std::optional<std::string> read_weighted_keys(
+    const InputFile& file, bool escaped,
+    const std::function<void(std::string_view, double)>& visit);
 
 }  // namespace splitsim

@@ -28,7 +28,9 @@ class Source {
  public:
   explicit Source(const InputFile& file) : file_(file) {
     const std::string text = read_text(file, limits::kSettingsFileBytes);
-    for (std::size_t at = text.find('\n'); at != std::string::npos; at = text.find('\n', at + 1)) {
+    const char ending = text.find('\n') == std::string::npos ? '\r' : '\n';
+    for (std::size_t at = text.find(ending); at != std::string::npos;
+         at = text.find(ending, at + 1)) {
       line_ends_.push_back(static_cast<std::ptrdiff_t>(at));
     }
     const pugi::xml_parse_result result = document_.load_buffer(

@@ -52,6 +52,14 @@ std::string wanted_header(const TraceSpec& spec) {
       name(spec.time_column, "time"), name(spec.key_column, "key"), name(spec.size_column, "size"));
 }
 
+// What a spreadsheet puts in a cell that it cannot show, such as #DIV/0!, is no comment.
+bool is_comment(std::string_view field) {
+  constexpr std::array kErrors = {"#DIV/0!", "#N/A",  "#NAME?", "#NULL!",
+                                  "#NUM!",   "#REF!", "#VALUE!"};
+  return field.starts_with('#') && std::ranges::count(kErrors, field) == 0 &&
+         field.find_first_not_of('#') != std::string_view::npos;
+}
+
 // Takes digits from the front of `text` into `number`, and gives their count.
 std::size_t take_digits(std::string_view& text, std::uint64_t& number) {
   std::size_t count = 0;
@@ -115,7 +123,7 @@ bool TraceReader::read_block(TraceBlock& block) {
     }
     const std::string_view time = fields[time_column_];
     if (!time.empty() && static_cast<unsigned char>(time[0] - '0') >= 10) [[unlikely]] {
-      const bool comment = time_column_ == 0 && time[0] == '#';
+      const bool comment = time_column_ == 0 && is_comment(time);
       if (comment || trim(time) == trim(csv_.header()[time_column_]))
         return;  // joined files repeat their header
     }
