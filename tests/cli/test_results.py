@@ -210,6 +210,7 @@ def test_hostile_keys_stay_text(splitsim, prefix):
 
 @pytest.mark.parametrize("rate", [10**7, 10**12])
 def test_hopeless_rate_stops_the_run_and_says_so(splitsim, rate):
+    Path("s.toml").write_text(SCENARIO.replace("{hex:16}", "{hex:4}{seq:21}"))
     done = splitsim(
         "run", "s.toml", "--out=out", "--set=duration=3650d", f"--set=workload.rate={rate}"
     )

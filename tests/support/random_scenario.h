@@ -68,11 +68,11 @@ inline std::string random_cluster(int servers, bool overloaded) {
 }
 
 inline std::string random_table(int index) {
+  const std::string prefix_policy =
+      "policy = 'key_prefix'\nattributes = { 'KeyPrefixRegionSplitPolicy.prefix_length' = 2 }\n";
   std::string toml = fmt::format("[[table]]\nname = 't{}'\n", index);
   toml += any_text({"policy = 'constant'\n", "policy = 'stepping'\n", "policy = 'increasing'\n",
-                    "policy = 'busy'\n", "policy = 'disabled'\n",
-                    "policy = 'key_prefix'\n"
-                    "attributes = { 'KeyPrefixRegionSplitPolicy.prefix_length' = 2 }\n"});
+                    "policy = 'busy'\n", "policy = 'disabled'\n", prefix_policy});
   toml += any_text({"", "presplit = { algorithm = 'hex', regions = 6 }\n",
                     "presplit = { algorithm = 'uniform', regions = 20 }\n",
                     "splits = ['00000001', '03|', '5', 'user2']\n"});
