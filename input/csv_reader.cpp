@@ -20,6 +20,11 @@ char* closing_quote(char* open, char* end) {
   return end;
 }
 
+// The unquoted field that a separator or a newline at `stop` ends.
+std::string_view without_return(const char* begin, const char* stop) {
+  return {begin, *stop == '\n' && stop > begin && stop[-1] == '\r' ? stop - 1 : stop};
+}
+
 // Halves the doubled quotes of a field, in place.
 std::string_view unquote(std::string_view field) {
   auto* const begin = const_cast<char*>(field.data());
@@ -111,8 +116,7 @@ char* CsvReader::split(char* begin, char* end) {
       }
     } else {
       while (*next != separator_ && *next != '\n') ++next;
-      fields_.emplace_back(field,
-                           *next == '\n' && next > field && next[-1] == '\r' ? next - 1 : next);
+      fields_.push_back(without_return(field, next));
     }
   } while (*next != '\n');
   line_ += std::count(begin, next + 1, '\n');

@@ -88,6 +88,7 @@ class WeightReader {
       return 1;
     }
     any_weight_ = true;
+    total_line_ = lower_case(line.key) == "total" ? number : 0;
     const auto weight = parse_local_number(line.weight, '.');
     if (!weight || *weight < 0) {
       throw InputError(file_.at(number), "the weight " + in_quotes(line.weight) +
@@ -109,6 +110,8 @@ class WeightReader {
   }
 
   std::optional<std::string> doubt() const {
+    if (total_line_ > 0)
+      return file_.at(total_line_).text() + ": this row of totals counts as a key";
     if (first_without_ == 0 || (!any_weight_ && !all_like_csv_)) return std::nullopt;
     return file_.at(first_without_).text() +
            (any_weight_ ? ": unlike others this line has no weight, and is a key of weight 1"
@@ -119,6 +122,7 @@ class WeightReader {
   const InputFile& file_;
   std::int64_t first_without_ = 0;
   std::int64_t first_ambiguous_ = 0;
+  std::int64_t total_line_ = 0;
   bool any_weight_ = false;
   bool all_like_csv_ = true;
   bool has_decimal_comma_ = false;

@@ -68,6 +68,7 @@ TEST(PickFile, RefusesAWeightThatIsNoneOrAmbiguous) {
 
 TEST(PickFile, WarnsOfLinesThatMayNotBeKeys) {
   EXPECT_THAT(Picks("Tenants\na\t5\n").warning, HasSubstr("keys.txt:1: unlike others"));
+  EXPECT_THAT(Picks("a\t5\nTotal\t5\n").warning, HasSubstr("keys.txt:2: this row of totals"));
   EXPECT_THAT(Picks("a,5\nb,7\n").warning, HasSubstr("needs a tab"));
   EXPECT_THAT(Picks("a\nb \n").warning, HasSubstr("keys.txt:2: the blanks"));
 }
