@@ -92,6 +92,7 @@ bool CsvReader::try_header(std::string_view line, const std::function<bool(Field
 
 // Leaves no fields if a quoted one runs past the block: the record then begins the next.
 char* CsvReader::split(char* begin, char* end) {
+  const auto ends_field = [this](char letter) { return letter == separator_ || letter == '\n'; };
   fields_.clear();
   char* next = begin;
   do {
@@ -109,13 +110,13 @@ char* CsvReader::split(char* begin, char* end) {
       }
       fields_.emplace_back(field, ++next);
       if (next[0] == '\r' && next[1] == '\n') ++next;
-      if (*next != separator_ && *next != '\n') {
+      if (!ends_field(*next)) {
         throw InputError(origin(),
                          "text follows a field's closing quote; put a field that begins with a "
                          "quote in quotes, and double its own");
       }
     } else {
-      while (*next != separator_ && *next != '\n') ++next;
+      next = std::find_if(next, end, ends_field);
       fields_.push_back(without_return(field, next));
     }
   } while (*next != '\n');
