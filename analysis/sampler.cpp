@@ -11,7 +11,20 @@
 namespace splitsim {
 namespace {
 
-constexpr std::int64_t kMostTimelineRows = 4000;
+constexpr std::size_t kMostTimelineRows = 4000;
+
+void halve(Timeline& timeline) {
+  const auto keep_even_of_one = [](auto& series) {
+    for (std::size_t row = 2; row < series.size(); row += 2)
+      series[row / 2] = std::move(series[row]);
+    series.resize((series.size() + 1) / 2);
+  };
+  const auto keep_even_rows = [&](auto&... series) { (keep_even_of_one(series), ...); };
+  keep_even_rows(timeline.time, timeline.table_regions, timeline.table_store_bytes,
+                 timeline.table_writes, timeline.table_failed_writes, timeline.hottest_server_share,
+                 timeline.server_regions, timeline.server_store_bytes, timeline.server_writes,
+                 timeline.server_memstore_bytes, timeline.server_compaction_queue);
+}
 
 template <class Figure>
 std::vector<std::int64_t> row_of(const std::vector<Tally>& tallies, Figure figure) {
@@ -45,9 +58,11 @@ void Sampler::sample(Cluster& cluster) {
   const Time now = cluster.now();
   stopped_ = now < options_.duration && is_hopeless(total);
   const bool is_last = stopped_ || now >= options_.duration;
-  const std::int64_t samples_per_row =
-      1 + options_.duration / options_.interval / kMostTimelineRows;
-  if (samples_++ % samples_per_row == 0 || is_last) extend_timeline(cluster, by_server, by_table);
+  if (timeline_.time.size() == kMostTimelineRows) {
+    halve(timeline_);
+    samples_per_row_ *= 2;
+  }
+  if (samples_++ % samples_per_row_ == 0 || is_last) extend_timeline(cluster, by_server, by_table);
   look_for_heat(cluster, by_server);
   if (options_.on_progress) options_.on_progress(now);
   if (stopped_) cluster.stop();

@@ -42,6 +42,7 @@ class Sampler final : public Actor {
   SamplerOptions options_;
   int user_tables_;
   std::int64_t samples_ = 0;
+  std::int64_t samples_per_row_ = 1;
   Timeline timeline_;
   std::vector<Heat> heat_;
   Time interval_began_ = 0;

@@ -37,11 +37,12 @@ TableDefinition define_system_table(const std::string& name) {
   return table;
 }
 
-std::vector<Key> split_keys_of(const TableSpec& table) {
+std::vector<Key> split_keys_of(const TableSpec& table, std::vector<std::string>& warnings) {
   if (!table.presplit) return table.split_keys;
   const PresplitSpec& spec = *table.presplit;
   if (spec.keys)
-    return KeyWeights(read_all_weighted_keys(*spec.keys, spec.escaped)).quantiles(spec.regions);
+    return KeyWeights(read_all_weighted_keys(*spec.keys, spec.escaped, warnings))
+        .quantiles(spec.regions);
   return presplit({spec.algorithm, spec.regions, spec.first, spec.last, spec.origin});
 }
 
@@ -97,7 +98,7 @@ Model::Model(Scenario from)
       normalizer(read_normalizer_settings(site())),
       loader(read_loader_settings(site())) {
   for (const TableSpec& table : scenario.tables)
-    tables.push_back({&define(table.descriptor), split_keys_of(table)});
+    tables.push_back({&define(table.descriptor), split_keys_of(table, warnings)});
   for (const char* name : {"hbase:meta", "hbase:namespace"})
     tables.push_back({&definitions.emplace_back(define_system_table(name)), {}});
   add_actions();
@@ -163,7 +164,8 @@ void Model::add_load(const BulkLoadSpec& spec) {
   LoadModel& load = loads.emplace_back(
       LoadModel{.spec = &spec, .file_size = spec.file_size.value_or(site_maximum)});
   if (spec.key) load.key_template.emplace(*spec.key, scenario.files, warnings);
-  if (spec.keys) load.real_keys = read_real_keys(*spec.keys, spec.escaped, spec.rows || spec.bytes);
+  if (spec.keys)
+    load.real_keys = read_real_keys(*spec.keys, spec.escaped, spec.rows || spec.bytes, warnings);
   const HFileFormat& format =
       tables[spec.shape.table].definition->settings.families[spec.shape.family].format;
   if (load.rows(format) * std::min(1.0, load.row().data_bytes / load.file_size) > kMostFiles) {

@@ -64,16 +64,16 @@ void cut_new_table(const Arguments& arguments) {
                                 key_option(arguments, "first"),
                                 key_option(arguments, "last"),
                                 {"--algorithm"}};
+  std::vector<std::string> warnings;
   std::optional<KeyWeights> sample;
   if (const auto path = arguments.text("keys"))
-    sample.emplace(read_all_weighted_keys({*path, {"--keys"}}, arguments.has("escaped")));
+    sample.emplace(read_all_weighted_keys({*path, {"--keys"}}, arguments.has("escaped"), warnings));
   const bool by_sample = sample && algorithm == "quantile";
   if (by_sample)
     refuse_options(arguments, {"first", "last"},
                    "the quantile algorithm takes its bounds from the keys");
   const std::vector<Key> keys = by_sample ? sample->quantiles(request.regions) : presplit(request);
 
-  std::vector<std::string> warnings;
   const auto made = static_cast<double>(keys.size() + 1);
   if (made < request.regions)
     warnings.push_back(fmt::format("the file has only {}, so there are no more regions than that",

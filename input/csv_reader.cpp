@@ -20,6 +20,11 @@ char* closing_quote(char* open, char* end) {
   return end;
 }
 
+// The unquoted field that a separator or a newline at `stop` ends.
+std::string_view without_return(const char* begin, const char* stop) {
+  return {begin, *stop == '\n' && stop > begin && stop[-1] == '\r' ? stop - 1 : stop};
+}
+
 // Halves the doubled quotes of a field, in place.
 std::string_view unquote(std::string_view field) {
   auto* const begin = const_cast<char*>(field.data());
@@ -87,6 +92,7 @@ bool CsvReader::try_header(std::string_view line, const std::function<bool(Field
 
 // Leaves no fields if a quoted one runs past the block: the record then begins the next.
 char* CsvReader::split(char* begin, char* end) {
+  const auto ends_field = [this](char letter) { return letter == separator_ || letter == '\n'; };
   fields_.clear();
   char* next = begin;
   do {
@@ -104,15 +110,14 @@ char* CsvReader::split(char* begin, char* end) {
       }
       fields_.emplace_back(field, ++next);
       if (next[0] == '\r' && next[1] == '\n') ++next;
-      if (*next != separator_ && *next != '\n') {
+      if (!ends_field(*next)) {
         throw InputError(origin(),
                          "text follows a field's closing quote; put a field that begins with a "
                          "quote in quotes, and double its own");
       }
     } else {
-      while (*next != separator_ && *next != '\n') ++next;
-      fields_.emplace_back(field,
-                           *next == '\n' && next > field && next[-1] == '\r' ? next - 1 : next);
+      next = std::find_if(next, end, ends_field);
+      fields_.push_back(without_return(field, next));
     }
   } while (*next != '\n');
   line_ += std::count(begin, next + 1, '\n');

@@ -7,6 +7,7 @@
 namespace splitsim {
 
 const PolicyEntry* find_policy(std::string_view name) {
+  if (name != trim(name)) return nullptr;
   for (const PolicyEntry* entry : kPolicies) {
     if (lower_case(name) == entry->name || simple_class_name(name) == entry->hbase_class)
       return entry;

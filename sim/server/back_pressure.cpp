@@ -122,8 +122,9 @@ void Intake::inherit_backlog(Region& heir, const Region& closed) {
       if (&old.stream() != &inflow.stream()) continue;
       const auto common = inflow.stream().slice(heir.range().intersection(closed.range()));
       if (!old.backlog.empty()) {
-        const double from =
-            std::min(inflow.stream().sent_by(old.backlog.first_sent()), old.sent - 1);
+        double from = std::min(inflow.stream().sent_by(old.backlog.first_sent()), old.sent - 1);
+        // Ascending keys may have left the region before the time at which its cohorts now begin.
+        if (old.slice->count(from, old.sent) <= 0) from = first_live_write(inflow.stream());
         const double of_closed = old.slice->count(from, old.sent);
         inflow.backlog.add(old.backlog, of_closed > 0 ? common->count(from, old.sent) / of_closed
                                         : closed.heirs.lower == closed.heirs.upper ? 1

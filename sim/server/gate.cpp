@@ -149,10 +149,33 @@ void Gate::admit_until(Time time) {
   held_after_ = time;
 }
 
+// Ascending keys may enter or leave a region among the dropped writes. This counts what the
+// channels' shares will miss, and gives the regions concerned.
+std::vector<Region*> Gate::drop_across_changes_of_share(Time oldest_alive) {
+  std::vector<Region*> changing;
+  if (server_.intake().next_fill() > oldest_alive) return changing;
+  const auto changes = [oldest_alive](const Inflow& inflow) {
+    return inflow.share.until <= inflow.stream().sent_by(oldest_alive);
+  };
+  for (Region* region : server_.regions()) {
+    if (std::ranges::none_of(region->inflows, changes)) continue;
+    server_.intake().settle(*changing.emplace_back(region));
+    for (const Inflow& inflow : region->inflows) {
+      const double sent = inflow.stream().sent_by(oldest_alive);
+      const double missed =
+          inflow.slice->count(inflow.sent, sent) - inflow.share.fraction * (sent - inflow.sent);
+      inflow.channel->tally->failed_writes += missed;
+      inflow.channel->tally->delayed_writes += missed;
+    }
+  }
+  return changing;
+}
+
 void Gate::drop_overdue() {
   const ClientSettings& client = server_.settings().client;
   const Time oldest_alive = server_.now() - client.patience() - client.longest_hold;
   if (held_after_ >= oldest_alive) return;
+  const std::vector<Region*> changing = drop_across_changes_of_share(oldest_alive);
   for (Channel& channel : channels_) {
     update(channel);
     const double overdue = channel.stream->sent_by(oldest_alive) - channel.sent;
@@ -164,13 +187,17 @@ void Gate::drop_overdue() {
   }
   stall_.current()->time = server_.now();
   held_after_ = oldest_alive;
+  for (Region* region : changing) server_.intake().settle(*region);
 }
 
 void Gate::add_held_writes(std::vector<double>& by_table) const {
-  for (const Channel& channel : channels_) {
-    const Stream& stream = *channel.stream;
-    by_table[stream.table()] +=
-        channel.share * (stream.sent_by(server_.now()) - stream.sent_by(send_time()));
+  if (!holding()) return;
+  for (const Region* region : server_.regions()) {
+    for (const Inflow& inflow : region->inflows) {
+      const Stream& stream = inflow.stream();
+      by_table[stream.table()] +=
+          inflow.slice->count(stream.sent_by(send_time()), stream.sent_by(server_.now()));
+    }
   }
 }
 

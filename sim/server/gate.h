@@ -10,6 +10,7 @@
 namespace splitsim {
 
 class RegionServer;
+struct Region;
 
 // The totals of all that a server takes in, and the limit on its memstores. At the high mark the
 // server holds every write. The gate then stops a clock of its own, the send time up to which
@@ -58,6 +59,7 @@ class Gate {
   void hold();
   void release();
   void admit_until(Time time);
+  std::vector<Region*> drop_across_changes_of_share(Time oldest_alive);
 
   RegionServer& server_;
   double settled_heap_bytes_ = 0;

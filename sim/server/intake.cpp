@@ -23,13 +23,15 @@ void weigh(const Inflow& inflow, double sign, bool accepting) {
   inflow.channel->wal_weight += share * inflow.wal_bytes_per_write();
 }
 
+double Intake::first_live_write(const Stream& stream) const {
+  return stream.sent_by(server_.now() - 2 * server_.settings().client.patience() - kMinute);
+}
+
 void Intake::connect(Region& region, const Table& table) {
   region.interval = interval_;
   for (const Stream* stream : table.streams) {
     auto slice = stream->slice(region.range());
-    const double still_waiting =
-        stream->sent_by(server_.now() - 2 * server_.settings().client.patience() - kMinute);
-    if (slice->count(still_waiting, stream->pace().total()) <= 0) continue;
+    if (slice->count(first_live_write(*stream), stream->pace().total()) <= 0) continue;
     Channel& channel = gate_.channel_for(*stream, region.hosted->tally);
     Inflow& inflow = region.inflows.emplace_back(Inflow{.channel = &channel,
                                                         .store = &region.stores[stream->family()],

@@ -88,6 +88,8 @@ class Intake {
 
   void settle(Region& region, Inflow& inflow);
   void accept(Region& region, Inflow& inflow, double expected);
+  // No write that a stream sent before this one can still be waiting.
+  double first_live_write(const Stream& stream) const;
   void book(Inflow& inflow, double writes);
   void refuse(Region& region, double writes);
   void notice_row(Region& region, Store& store);

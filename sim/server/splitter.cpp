@@ -47,12 +47,9 @@ std::optional<Key> Splitter::split_key(const Region& region) {
   std::optional<Key> key;
   std::int64_t largest = 0;
   for (const Store& store : region.stores) {
-    if (store.bytes <= largest) continue;
-    const StoreFile& file = *std::ranges::max_element(store.files, {}, &StoreFile::bytes);
-    if (auto row = split_row(file, store.family->format)) {
-      key = std::move(row);
-      largest = store.bytes;
-    }
+    if (store.bytes <= largest || !store.offered_row()) continue;
+    key = store.offered_row();
+    largest = store.bytes;
   }
   if (key) key = region.table->restrict_key(region.policy->adjust_key(std::move(*key)));
   return key;

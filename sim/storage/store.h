@@ -43,6 +43,21 @@ struct Store {
   Time references_archived_at = 0;
   std::optional<StoreFile> flushing;  // the file being written
 
+  // A region whose split is refused asks the same file again at every flush.
+  struct Offer {
+    std::uint64_t file_name;
+    std::optional<Key> row;
+  };
+  mutable std::unique_ptr<Offer> last_offer;
+
+  // The split row of the largest file. There must be one.
+  const std::optional<Key>& offered_row() const {
+    const StoreFile& file = *std::ranges::max_element(files, {}, &StoreFile::bytes);
+    if (!last_offer || last_offer->file_name != file.name)
+      last_offer = std::make_unique<Offer>(Offer{file.name, split_row(file, family->format)});
+    return last_offer->row;
+  }
+
   int file_count() const { return static_cast<int>(files.size()); }
   bool has_references(Time now) const { return references > 0 || now < references_archived_at; }
   bool needs_compaction() const {

@@ -64,7 +64,7 @@ KeyTemplate::KeyTemplate(const TemplateSpec& spec, std::vector<InputFile>& files
   };
   if (const Key first = literal(0); !first.empty()) add({choice_field({{first, 1}})});
   for (std::size_t i = 1; i < pieces.size(); i += 2)
-    add_part(pieces[i], literal(i + 1), spec, files);
+    add_part(pieces[i], literal(i + 1), spec, files, warnings);
 
   const double length = mean_length();
   if (length == 0 || length > limits::kKeyBytes)
@@ -86,7 +86,7 @@ void KeyTemplate::add(KeyPart part) {
 }
 
 void KeyTemplate::add_part(std::string_view text, const Key& next_literal, const TemplateSpec& spec,
-                           std::vector<InputFile>& files) {
+                           std::vector<InputFile>& files, std::vector<std::string>& warnings) {
   constexpr double kMostRanks = 1e18;
   const std::size_t colon = std::min(text.find(':'), text.size());
   const std::string kind = lower_case(trim(text.substr(0, colon)));
@@ -99,11 +99,12 @@ void KeyTemplate::add_part(std::string_view text, const Key& next_literal, const
   if (kind == "pick") {
     // Keys of different lengths sort by what follows them too, so that becomes part of each.
     WeightedKeys keys;
-    read_weighted_keys(
+    const auto doubt = read_weighted_keys(
         files.emplace_back(locate(std::string(trim(arguments)), spec.folder, spec.origin)),
         spec.escaped_files, [&](std::string_view key, double weight) {
           keys.emplace_back(Key(key) + next_literal, weight);
         });
+    if (doubt) warnings.push_back(*doubt);
     return add({choice_field(std::move(keys))});
   }
   if (kind == "hex" || kind == "bytes") {

@@ -40,7 +40,7 @@ class KeyTemplate {
   using PartMaker = std::function<KeyPart(Random)>;
 
   void add_part(std::string_view text, const Key& next_literal, const TemplateSpec& spec,
-                std::vector<InputFile>& files);
+                std::vector<InputFile>& files, std::vector<std::string>& warnings);
   void add(KeyPart part);
 
   std::vector<PartMaker> makers_;

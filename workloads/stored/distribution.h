@@ -46,6 +46,7 @@ struct RealKeys {
 };
 
 // A long file is sampled by the keys' hashes. If `is_sample`, more keys lie between those given.
-RealKeys read_real_keys(const InputFile& file, bool escaped, bool is_sample);
+RealKeys read_real_keys(const InputFile& file, bool escaped, bool is_sample,
+                        std::vector<std::string>& warnings);
 
 }  // namespace splitsim

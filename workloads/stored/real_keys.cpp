@@ -71,13 +71,14 @@ bool drop_repeats(std::vector<Sampled>& sample) {
 }  // namespace
 
 // Priority sampling keeps every heavy key, and lets each light one stand for the same weight.
-RealKeys read_real_keys(const InputFile& file, bool escaped, bool is_sample) {
+RealKeys read_real_keys(const InputFile& file, bool escaped, bool is_sample,
+                        std::vector<std::string>& warnings) {
   std::vector<Sampled> sample;
   double limit = HUGE_VAL;
   double total_weight = 0;
   double total_length = 0;
   bool has_repeats = false;
-  read_weighted_keys(file, escaped, [&](std::string_view key, double weight) {
+  const auto doubt = read_weighted_keys(file, escaped, [&](std::string_view key, double weight) {
     total_weight += weight;
     total_length += weight * static_cast<double>(key.size());
     const double priority =
@@ -93,6 +94,7 @@ RealKeys read_real_keys(const InputFile& file, bool escaped, bool is_sample) {
     limit = sample[kMostSampledKeys / 2].priority;
     sample.resize(kMostSampledKeys / 2);
   });
+  if (doubt) warnings.push_back(*doubt);
   has_repeats |= drop_repeats(sample);
 
   std::vector<Key> keys;
