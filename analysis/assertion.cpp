@@ -15,6 +15,10 @@ Verdict judge(const Assertion& assertion, const std::vector<RunResult>& runs) {
   };
   Verdict verdict{true, (assertion.table < 0 ? "" : runs[0].tables[assertion.table].name + ": ") +
                             std::string(figure.name)};
+  const auto print = [&figure](std::optional<double> value) {
+    return value && figure.unit == Unit::kShare ? fmt::format("{:.4g}%", 100 * *value)
+                                                : print_figure(figure.unit, value);
+  };
   const auto test = [&](double limit, double sign, const char* words) {
     const auto badness = [&](const RunResult* run) {
       return sign *
@@ -28,8 +32,8 @@ Verdict judge(const Assertion& assertion, const std::vector<RunResult>& runs) {
         std::ceil(assertion.quantile * static_cast<double>(runs.size()) - 1e-9));
     const RunResult* deciding = sorted[std::max<std::size_t>(rank, 1) - 1];
     verdict.holds &= badness(deciding) <= sign * limit;
-    verdict.text += fmt::format(", {} {}: {} with seed {}", words, print_figure(figure.unit, limit),
-                                print_figure(figure.unit, value_of(deciding)), deciding->seed);
+    verdict.text += fmt::format(", {} {}: {} with seed {}", words, print(limit),
+                                print(value_of(deciding)), deciding->seed);
   };
   if (assertion.min) test(*assertion.min, -1, "at least");
   if (assertion.max) test(*assertion.max, +1, "at most");

@@ -71,9 +71,7 @@ Measure settling_time(const Facts& facts) {
 Measure longest_offline(const Facts& facts) {
   Time longest = facts.longest_offline;
   for (const Event* event : facts.events) {
-    const bool reopened = event->kind == EventKind::kSplit || event->kind == EventKind::kMerge ||
-                          event->kind == EventKind::kMove;
-    if (reopened) longest = std::max(longest, event->time - event->began);
+    if (reopens_region(event->kind)) longest = std::max(longest, event->time - event->began);
   }
   return to_seconds(longest);
 }
@@ -132,7 +130,8 @@ const std::vector<Figure> kFigures = {
     {"longest_compaction_queue", kCount,
      "The most requests waiting on one server, duplicates included as in HBase.",
      tallied<&Tally::longest_queue>},
-    {"oversized_seconds", kSeconds, "Time with some region above its threshold.",
+    {"oversized_seconds", kSeconds,
+     "Time with some region above its threshold, which is its splitter's if that is lower.",
      seconds_with<EventKind::kOversized>},
     {"oversized_regions", kCount, "Regions above their threshold at the end.",
      [](const Facts& facts) { return number(facts.oversized_regions); }},

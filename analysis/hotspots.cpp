@@ -40,6 +40,9 @@ struct Track {
 
   // Ascending keys move on from one region to its neighbour.
   bool goes_on_in(const Heat& heat) const {
+    // A region that moves makes two servers hot in one interval.
+    if (last().to == heat.to)
+      return last().regions.front()->range.overlaps(heat.regions.front()->range);
     const KeyRange& range = last().range;
     const bool neighbours = (!range.end.empty() && range.end == heat.range.start) ||
                             (!range.start.empty() && range.start == heat.range.end);

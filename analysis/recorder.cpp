@@ -71,13 +71,35 @@ void add_heat(Scopes& scopes, const std::vector<Heat>& heat, const std::vector<H
   }
 }
 
+FinalRegion describe(const Region& region) {
+  FinalRegion last{region.info,         region.server->index(),   region.store_bytes(),
+                   region.file_count(), region.reference_count(), region.oversized,
+                   region.size_limit()};
+  for (const Store& store : region.stores) {
+    for (const StoreFile& file : store.files)
+      last.oldest_file_age = std::max(last.oldest_file_age, region.server->now() - file.modified);
+  }
+  if (region.oversized) {
+    NextCheck check = region.server->splitter().next_check(region);
+    last.next_check = std::move(check.words);
+    last.checked_soon = check.soon;
+  }
+  if (region.state != RegionState::kOpen) {
+    last.in_transition_since = region.in_transition_since;
+    last.transition =
+        region.crashed ? "is offline, as its server crashed and no other has opened it"
+        : region.state >= RegionState::kClosing
+            ? "is offline, as the split, merge or move that closed it has not finished"
+            : "still serves, as its split, merge or move has not closed it";
+  }
+  return last;
+}
+
 std::vector<FinalRegion> add_regions(Scopes& scopes, Cluster& cluster, int user_tables) {
   std::vector<FinalRegion> regions;
   for (int table = 0; table < user_tables; ++table) {
     for (const Region* region : cluster.regions_of(table)) {
-      regions.push_back({region->info, region->server->index(), region->store_bytes(),
-                         region->file_count(), region->reference_count(), region->oversized,
-                         region->oversized ? region->server->splitter().next_check(*region) : ""});
+      regions.push_back(describe(*region));
       scopes.add_to_both(table, [&](Facts& facts) {
         facts.oversized_regions += region->oversized ? 1 : 0;
         if (region->state >= RegionState::kClosing)
@@ -118,6 +140,7 @@ RunResult Recorder::conclude(Cluster& cluster) {
                    .duration = cluster.now(),
                    .servers = cluster.spec().servers,
                    .stopped_early = sampler_.stopped_the_run(),
+                   .longest_held_up_chores = cluster.master().most_skipped_runs(),
                    .events = std::move(events_),
                    .timeline = std::move(sampler_.timeline())};
   std::ranges::stable_sort(result.events, {}, &Event::time);

@@ -20,7 +20,12 @@ struct FinalRegion {
   int references;
 
   bool oversized;
-  std::string next_check;  // in words, if it is
+  std::int64_t threshold = 0;
+  std::string next_check;  // in words, if it is oversized
+  bool checked_soon = false;
+  Time oldest_file_age = 0;
+  Time in_transition_since = kNever;
+  std::string_view transition;  // in words
 };
 
 // The state at each sample. Lists by table or server hold one row for each time.
@@ -109,6 +114,7 @@ struct RunResult {
   Time duration;  // as simulated
   int servers;
   bool stopped_early = false;
+  int longest_held_up_chores = 0;  // runs of the balancer, in a row
   Summary summary;
   std::vector<TableResult> tables;  // without the system's
   Tally tally;

@@ -13,9 +13,10 @@ namespace {
 void add_overload(const RunResult& run, std::vector<std::string>& warnings) {
   const Tally& tally = run.tally;
   const bool stalled = std::ranges::count(run.events, EventKind::kStall, &Event::kind) > 0;
-  if (!run.stopped_early && !(stalled && tally.failed_writes > 0.01 * tally.writes + 0.5)) return;
+  if (!run.stopped_early && tally.failed_writes <= 0.01 * tally.writes + 0.5) return;
   warnings.push_back(
-      fmt::format("the cluster cannot take this rate: {} of the writes failed after all retries",
+      fmt::format("{}: {} of the writes failed after all retries",
+                  stalled ? "the cluster cannot take this rate" : "regions were offline for long",
                   print_percent(tally.failed_writes / (tally.writes + tally.failed_writes))));
   if (run.stopped_early)
     warnings.back() +=

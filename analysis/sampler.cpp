@@ -98,7 +98,8 @@ void Sampler::extend_timeline(const Cluster& cluster, const std::vector<Tally>& 
     memstores.push_back(std::max(0LL, std::llround(server->gate().heap_bytes())));
 }
 
-// An interval is lengthened until it holds enough writes. One without any is simply not hot.
+// An interval is lengthened until it holds enough writes, and so through a stall. One in which none
+// were sent is simply not hot.
 void Sampler::look_for_heat(const Cluster& cluster, const std::vector<Tally>& by_server) {
   const auto servers =
       static_cast<int>(std::ranges::count_if(cluster.servers(), &RegionServer::takes_regions));
@@ -106,7 +107,11 @@ void Sampler::look_for_heat(const Cluster& cluster, const std::vector<Tally>& by
   double writes = 0;
   for (std::size_t i = 0; i < by_server.size(); ++i)
     writes += by_server[i].writes - writes_before_interval_[i];
-  if (writes > 0 && writes < writes_to_tell_heat(servers)) return;
+  double refused = 0;
+  for (const Tally& tally : by_server) refused += tally.delayed_writes;
+  if ((writes > 0 || refused > refused_before_interval_) && writes < writes_to_tell_heat(servers))
+    return;
+  refused_before_interval_ = refused;
 
   for (RegionServer* server : cluster.servers()) {
     const double total = by_server[server->index()].writes;

@@ -47,6 +47,7 @@ class Sampler final : public Actor {
   std::vector<Heat> heat_;
   Time interval_began_ = 0;
   std::vector<double> writes_before_interval_;  // by server
+  double refused_before_interval_ = 0;
   std::vector<double> writes_before_row_;
   Tally last_total_;
   std::int64_t flushes_while_failing_ = 0;

@@ -22,16 +22,16 @@ Outcome check(const Arguments& arguments) {
   std::string report;
   int passed = 0;
   int failed = 0;
-  for (; !jobs.empty(); jobs.pop_front()) {
+  for (const std::string& path : arguments.operands()) {
     const Study study = jobs.front().run(false);
     print_warnings(all_warnings(study));
-    report += fmt::format("{}, {}\n", study.scenario_name,
-                          counted(static_cast<double>(study.runs.size()), "run"));
+    report += fmt::format("{}, {}\n", path, counted(static_cast<double>(study.runs.size()), "run"));
     for (const Assertion& assertion : jobs.front().model().assertions) {
       const Verdict verdict = judge(assertion, study.runs);
       ++(verdict.holds ? passed : failed);
       report += fmt::format("  {:6}{}\n", verdict.holds ? "ok" : "FAIL", verdict.text);
     }
+    jobs.pop_front();
   }
   print_result(for_terminal(report) + fmt::format("{} passed, {} failed\n", passed, failed));
   return failed == 0 ? Outcome::kDone : Outcome::kLimitMissed;

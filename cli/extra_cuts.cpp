@@ -16,18 +16,14 @@ namespace {
 // Leaves room for the writes that come meanwhile.
 constexpr double kFill = 0.9;
 
-std::int64_t lowest_threshold(const Model& model, const TableDefinition& definition, int table) {
+std::int64_t lowest_threshold(const TableDefinition& definition) {
   constexpr int kDraws = 1000;
   Random random;
   std::int64_t lowest = std::numeric_limits<std::int64_t>::max();
   for (int draw = 0; draw < kDraws; ++draw)
     lowest = std::min(
         lowest, definition.make_policy(random)->threshold(SplitPolicy::kLargestCountThatMatters));
-  for (const SplitterSpec& splitter : model.scenario.splitters) {
-    if (std::ranges::count(splitter.tables, table) > 0)
-      lowest = std::min(lowest, static_cast<std::int64_t>(splitter.threshold));
-  }
-  return std::min(lowest, definition.settings.max_file_size.bytes);
+  return std::min({lowest, definition.splitter_limit, definition.settings.max_file_size.bytes});
 }
 
 class Planner final : public Actor {
@@ -54,7 +50,7 @@ class Planner final : public Actor {
     const TableDefinition& definition = *cluster.table(table_).definition;
     const TableSettings& settings = definition.settings;
     plan_.regions_before = regions.size();
-    plan_.threshold = lowest_threshold(model_, definition, table_);
+    plan_.threshold = lowest_threshold(definition);
 
     std::deque<PreparedFiles> jobs;
     std::map<std::pair<std::size_t, int>, Heap>
@@ -126,8 +122,8 @@ void time_the_cuts(Scenario scenario, int table, std::uint64_t seed, ExtraCuts& 
                               .origin = {"presplit"},
                               .table = table,
                               .splits = plan.keys,
-                              .budget = kDefaultCutBudget,
-                              .every = kDefaultCutPeriod});
+                              .budget = plan.budget,
+                              .every = plan.every});
   scenario.duration = plan.needed_by + kPatience;
   scenario.analysis.sample_interval = 15 * kMinute;
   const Study study = simulate(Model(std::move(scenario)), {.first_seed = seed});
@@ -143,7 +139,10 @@ void time_the_cuts(Scenario scenario, int table, std::uint64_t seed, ExtraCuts& 
 }  // namespace
 
 ExtraCuts plan_extra_cuts(const Scenario& scenario, int table, std::uint64_t seed) {
-  ExtraCuts plan{.needed_by = kNever};
+  const AnalysisSpec& analysis = scenario.analysis;
+  ExtraCuts plan{.needed_by = kNever,
+                 .budget = std::max(1, analysis.storm_splits - 1),
+                 .every = (analysis.storm_window / kMinute + 1) * kMinute};
   for (const BulkLoadSpec& load : scenario.loads) {
     if (load.shape.table == table) plan.needed_by = std::min(plan.needed_by, load.prepared);
   }

@@ -15,7 +15,11 @@ struct ExtraCuts {
   std::int64_t threshold = 0;      // the lowest that a region of the table can draw
   std::int64_t largest_bytes = 0;  // of a region after the cuts and the loads
   Time needed_by = 0;              // when the first load's files are prepared
-  std::optional<Time> takes;       // with apply_splits as by default; empty if it does not finish
+  // A pace that stays short of a storm, and how long the cuts take at it. Empty if they do not
+  // finish.
+  int budget = 0;
+  Time every = 0;
+  std::optional<Time> takes;
   std::string obstacle;
 };
 

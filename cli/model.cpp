@@ -98,7 +98,8 @@ Model::Model(Scenario from)
       normalizer(read_normalizer_settings(site())),
       loader(read_loader_settings(site())) {
   for (const TableSpec& table : scenario.tables)
-    tables.push_back({&define(table.descriptor), split_keys_of(table, warnings)});
+    tables.push_back({&define(table.descriptor, static_cast<int>(tables.size())),
+                      split_keys_of(table, warnings)});
   for (const char* name : {"hbase:meta", "hbase:namespace"})
     tables.push_back({&definitions.emplace_back(define_system_table(name)), {}});
   add_actions();
@@ -114,9 +115,15 @@ Model::Model(Scenario from)
 
 SettingReader Model::site() { return {scenario.site, settings, scenario.version}; }
 
-const TableDefinition& Model::define(const TableDescriptor& descriptor) {
+const TableDefinition& Model::define(const TableDescriptor& descriptor, int table) {
   const SettingReader reader = site().within(descriptor.attributes, descriptor.name);
-  const TableDefinition& definition = definitions.emplace_back(define_table(descriptor, reader));
+  TableDefinition& definition = definitions.emplace_back(define_table(descriptor, reader));
+  for (const SplitterSpec& splitter : scenario.splitters) {
+    if (std::ranges::count(splitter.tables, table) == 0) continue;
+    // The splitter sees whole megabytes.
+    definition.splitter_limit = static_cast<std::int64_t>(splitter.threshold) | (kMegabyte - 1);
+    definition.splitter_stops = splitter.until;
+  }
   if (const NormalizerRules rules = read_normalizer_rules(reader); rules.enabled)
     normalizer.rules.emplace(&definition, rules);
   return definition;
@@ -131,8 +138,14 @@ void Model::add_actions() {
     if (action.kind != ActionKind::kAlter) continue;
     TableDescriptor& descriptor =
         altered.try_emplace(action.table, scenario.tables[action.table].descriptor).first->second;
-    apply(action.changes, descriptor);
-    actions.back().altered = &define(descriptor);
+    TableDescriptor changed = descriptor;
+    apply(action.changes, changed);
+    try {
+      actions.back().altered = &define(changed, action.table);
+      descriptor = std::move(changed);
+    } catch (const RefusedTable& refusal) {
+      actions.back().refusal = refusal.what();
+    }
   }
   settings.resize(settings_at_start);
 }

@@ -55,7 +55,7 @@ struct Model {
 
  private:
   SettingReader site();
-  const TableDefinition& define(const TableDescriptor& descriptor);
+  const TableDefinition& define(const TableDescriptor& descriptor, int table);
   void add_actions();
   void add_flow(const WorkloadSpec& workload);
   void add_load(const BulkLoadSpec& spec);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <limits>
 #include <optional>
 #include <utility>
@@ -63,7 +64,7 @@ void cut_new_table(const Arguments& arguments) {
                                 static_cast<int>(*regions),
                                 key_option(arguments, "first"),
                                 key_option(arguments, "last"),
-                                {"--algorithm"}};
+                                {}};
   std::vector<std::string> warnings;
   std::optional<KeyWeights> sample;
   if (const auto path = arguments.text("keys"))
@@ -110,15 +111,19 @@ void cut_existing_table(const std::string& path, const Arguments& arguments) {
                  "with a scenario, the cuts follow from its regions and bulk loads");
   const Scenario scenario = read_scenario(path, arguments.all("set"));
   const auto name = arguments.text("table");
-  if (!name && scenario.tables.size() > 1)
-    throw InputError({"--table"}, "the scenario has several tables; name one");
+  const int first_loaded = scenario.loads.empty() ? 0 : scenario.loads[0].shape.table;
+  if (!name && std::ranges::any_of(scenario.loads, [&](const BulkLoadSpec& load) {
+        return load.shape.table != first_loaded;
+      })) {
+    throw InputError({"--table"}, "the scenario loads several tables; name one");
+  }
   Reading reading;
   const int table =
       name ? table_named({{.kind = Node::Kind::kText, .text = *name, .origin = {"--table"}},
                           "the table",
                           reading},
                          scenario)
-           : 0;
+           : first_loaded;
   const auto seed = arguments.integer("seed", 0, std::numeric_limits<std::int64_t>::max());
   const ExtraCuts plan =
       plan_extra_cuts(scenario, table, seed ? static_cast<std::uint64_t>(*seed) : scenario.seed);
@@ -135,17 +140,19 @@ void cut_existing_table(const std::string& path, const Arguments& arguments) {
         {"some rows are too large for any cut to bring their region under the threshold"});
   if (plan.keys.empty()) return;
   if (!plan.takes) return print_warnings({"the cuts cannot be applied: " + plan.obstacle});
-  const Time start = plan.needed_by - *plan.takes;
+  const Time lead = (*plan.takes + *plan.takes / 4) / kMinute * kMinute + kMinute;
   print_note(
-      fmt::format("Applying them takes {} at {} a round, as each daughter must first compact its "
-                  "references. Start that long before the files are prepared at {}{}.",
-                  print_duration(*plan.takes), kDefaultCutBudget, print_duration(plan.needed_by),
-                  start < 0 ? ", which is sooner than this scenario allows" : ""));
-  print_note(
-      fmt::format("To try it, save this output as cuts.txt and add:\n  [[action]]\n  at = {}\n  do "
-                  "= \"apply_splits\"\n  table = {}\n  splits_file = \"cuts.txt\"",
-                  std::max<Time>(0, start - *plan.takes / 4) / kSecond,
-                  in_quotes(scenario.tables[table].descriptor.name)));
+      fmt::format("At {} every {}, which stays short of a storm, applying them takes {}. With a "
+                  "quarter to spare, start {} before the files are prepared at {}{}.",
+                  counted(plan.budget, "cut"), print_duration(plan.every),
+                  print_duration(*plan.takes), print_duration(lead), print_duration(plan.needed_by),
+                  lead > plan.needed_by ? ", which is sooner than this scenario allows" : ""));
+  print_note(fmt::format(
+      "To try it, save this output as cuts.txt and add:\n  [[action]]\n  at = \"{}\"\n  do = "
+      "\"apply_splits\"\n  table = {}\n  splits_file = \"cuts.txt\"\n  budget = {}\n  every = "
+      "\"{}\"",
+      print_duration(std::max<Time>(0, plan.needed_by - lead)),
+      in_quotes(scenario.tables[table].descriptor.name), plan.budget, print_duration(plan.every)));
 }
 
 Outcome cut(const Arguments& arguments) {

@@ -108,11 +108,10 @@ void read_split_keys(Section& section, Reading& reading, ActionSpec& action) {
           section.optional("splits_file", "The same in a file, as `presplit` prints it."))
     std::ranges::move(read_splits_file(file->file(), reading.warnings), std::back_inserter(keys));
   action.splits = sort_split_keys(std::move(keys));
-  const auto budget = section.optional("budget", "The most cuts in one round. Default: 4.");
-  action.budget =
-      budget ? static_cast<int>(budget->integer(1, limits::kRegions)) : kDefaultCutBudget;
-  const auto every = section.optional("every", "From one round to the next. Default: a minute.");
-  action.every = every ? every->duration(100 * kMillisecond) : kDefaultCutPeriod;
+  action.budget = static_cast<int>(
+      section.value("budget", "4", "The most cuts in one round.").integer(1, limits::kRegions));
+  action.every =
+      section.value("every", "1min", "From one round to the next.").duration(100 * kMillisecond);
 }
 
 void read_changes(Section& section, const Scenario& scenario, ActionSpec& action) {

@@ -48,9 +48,6 @@ enum class ActionKind : std::uint8_t {
   kRestartServer,
 };
 
-constexpr int kDefaultCutBudget = 4;
-constexpr Time kDefaultCutPeriod = kMinute;
-
 enum class StopWay : std::uint8_t { kPlain, kGraceful, kKill };
 
 // Each kind of action reads only some of the fields.

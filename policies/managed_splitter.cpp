@@ -138,7 +138,7 @@ class ManagedSplitter final : public Actor {
     order.answered = [this, go_on, refused](const std::optional<Refusal>& refusal) mutable {
       if (!refusal) return;
       refused.cause = refusal->cause;
-      refused.reason += "; but " + refusal->reason;
+      refused.reason += std::string(kBeforeBlocker) + refusal->reason;
       cluster_->report(refused);
       go_on();
     };

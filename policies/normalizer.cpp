@@ -97,7 +97,7 @@ class Normalizer final : public Actor {
     for (const NormalizerPlan& plan : plans) {
       std::int64_t megabytes = 0;
       for (std::size_t i = plan.first; i < plan.end; ++i) megabytes += sized[i].megabytes;
-      if ((total += megabytes) > settings_.most_megabytes_a_run && &plan != plans.data()) return;
+      if ((total += megabytes) > settings_.most_megabytes_a_run) return;
       const std::vector<Region*> members(regions.begin() + static_cast<std::ptrdiff_t>(plan.first),
                                          regions.begin() + static_cast<std::ptrdiff_t>(plan.end));
       submit(members, print_bytes(megabytes * kMegabyte), target, average);

@@ -20,8 +20,9 @@ class Stepping final : public SplitPolicy {
   std::string explain(int regions) const override {
     if (regions == 1) {
       return fmt::format(
-          "the stepping policy ({}) uses {}, as this is the table's only region on its server",
-          limits_.chosen_by, limits_.explain_initial);
+          "the stepping policy ({}) uses {} for a table's only region on a server, and not {}",
+          limits_.chosen_by, limits_.explain_initial,
+          limits_.explain_maximum(limits_.maximum.bytes));
     }
     return fmt::format(
         "the stepping policy ({}) uses {}, as the table has {} regions on this server",

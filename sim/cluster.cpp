@@ -110,8 +110,8 @@ void Cluster::catch_up() {
     server.intake().settle_refusing_regions();
     server.gate().update_all();
   };
-  // Replayed rows share their sample's budget across servers.
-  if (row_sources_.empty()) {
+  // Replayed rows share their sample's budget across servers, and a second call finds little to do.
+  if (std::exchange(caught_up_at_, now_) < now_ && row_sources_.empty()) {
     workers_.for_each(servers_.size(), catch_up_one);
   } else {
     for (std::size_t index = 0; index < servers_.size(); ++index) catch_up_one(index);

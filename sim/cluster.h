@@ -84,6 +84,7 @@ class Cluster {
   Master master_;
   Time now_ = 0;
   Time end_ = 0;
+  Time caught_up_at_ = 0;
   Agenda agenda_;
   std::deque<RegionServer> all_servers_;
   std::vector<RegionServer*> servers_;

@@ -43,6 +43,14 @@ constexpr std::string_view name_of(EventKind kind) {
   return kNames.at(static_cast<std::size_t>(kind));
 }
 
+// Such an event's `began` is when the regions that it replaced went offline.
+constexpr bool reopens_region(EventKind kind) {
+  return kind == EventKind::kSplit || kind == EventKind::kMerge || kind == EventKind::kMove;
+}
+
+// In the reason of a refused split, this parts why it was wanted from what blocked it.
+constexpr std::string_view kBeforeBlocker = "; but ";
+
 struct Event {
   EventKind kind;
   Time time;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <memory>
 #include <string>
 #include <vector>
@@ -18,6 +19,9 @@ struct TableDefinition {
   TableSettings settings;
   SplitPolicyFactory make_policy;
   SplitRestriction restrict_key;
+  // Regions above a managed splitter's threshold count as oversized too.
+  std::int64_t splitter_limit = std::numeric_limits<std::int64_t>::max();
+  Time splitter_stops = kNever;
   bool is_system = false;  // hbase:meta or hbase:namespace
 };
 

@@ -47,6 +47,7 @@ struct Tally {
 
   // As of now.
   std::int64_t store_bytes = 0;
+  std::int64_t remote_bytes = 0;  // of those, in files that another server wrote
   int regions = 0;
   int queued_compactions = 0;
 
@@ -73,6 +74,7 @@ struct Tally {
     major_compactions += other.major_compactions;
     aborted_compactions += other.aborted_compactions;
     store_bytes += other.store_bytes;
+    remote_bytes += other.remote_bytes;
     regions += other.regions;
     queued_compactions += other.queued_compactions;
     largest_region_bytes = std::max(largest_region_bytes, other.largest_region_bytes);

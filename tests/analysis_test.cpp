@@ -121,7 +121,8 @@ TEST(Storm, NamesItsCause) {
 // A server with 60% of the writes for an hour. Of ten servers, one is hot from 20% on.
 Heat heat(int hour, int server, const RegionRef& hot, double in_region = 0.6,
           double indivisible = 0) {
-  return {hour * kHour, (hour + 1) * kHour, server, 0.6, in_region, indivisible, {hot}, hot->range};
+  return {hour * kHour, (hour + 1) * kHour, server, 0.2,       0.6,
+          in_region,    indivisible,        {hot},  hot->range};
 }
 
 TEST(Hotspot, BeginsAtTwiceAnEvenShare) {

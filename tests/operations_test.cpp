@@ -111,12 +111,13 @@ TEST(RollingSplit, HalvesEachRegionsKeysTwoAtATime) {
   EXPECT_NEAR(to_seconds(splits[2].time), 241.15, 0.01);
 }
 
+// The two daughters compact one after the other, and so are ready in different rounds.
 TEST(ApplySplits, BisectsInRounds) {
   const RunResult run = run_scenario(
       kIdle + action("0s", "apply_splits", "table = 't'\nsplits = ['1', '2', '3', '40000000']"));
   EXPECT_EQ(figure(run, "regions"), 7);
   EXPECT_EQ(events_of(run, kSplit).at(0).related[1]->range.start, "2");
-  EXPECT_THAT(events_of(run, kAction, "apply_splits").at(0).reason, HasSubstr("2 rounds"));
+  EXPECT_THAT(events_of(run, kAction, "apply_splits").at(0).reason, HasSubstr("3 rounds"));
 }
 
 // A quarter of 1,000 writes a second are refused for 601 s, and fail unless sent in the last 128.1.

@@ -90,9 +90,9 @@ std::string restart_of(const RunResult& run) {
   std::string toml = kMonth + std::string("regions = [");
   for (const FinalRegion& region : run.regions) {
     toml += fmt::format(
-        "{{ start_key = '{}', server = {}, bytes = {}, files = {}, references = {} }},\n",
+        "{{ start_key = '{}', server = {}, bytes = {}, files = {}, references = {}, age = {} }},\n",
         print_key(region.info->range.start), region.server, region.bytes, region.files,
-        region.references);
+        region.references, region.oldest_file_age / kSecond);
   }
   return toml + "]\n";
 }

@@ -81,6 +81,8 @@ void add_regions(Hdf5File& file, const std::string& group, const RunResult& run)
   });
   add_column<std::int64_t>(file, group + "/server", run.regions, &FinalRegion::server);
   add_column<std::int64_t>(file, group + "/bytes", run.regions, &FinalRegion::bytes);
+  add_column<double>(file, group + "/age", run.regions,
+                     [](const FinalRegion& region) { return to_seconds(region.oldest_file_age); });
   add_column<std::int64_t>(file, group + "/files", run.regions, &FinalRegion::files);
   add_column<std::int64_t>(file, group + "/references", run.regions, &FinalRegion::references);
 }

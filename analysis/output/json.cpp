@@ -143,8 +143,10 @@ Json run_json(const RunResult& run, std::vector<std::string> warnings) {
     regions.push_back(object("table", run.tables[region.info->table].name, "start_key",
                              print_key(region.info->range.start), "end_key",
                              print_key(region.info->range.end), "server", region.server, "bytes",
-                             region.bytes, "files", region.files, "references", region.references));
-    if (region.oversized) put(regions.back(), "next_check", region.next_check);
+                             region.bytes, "files", region.files, "references", region.references,
+                             "age", region.oldest_file_age / kSecond));
+    if (region.oversized)
+      put(regions.back(), "threshold", region.threshold, "next_check", region.next_check);
   }
 
   warnings.insert(warnings.end(), run.warnings.begin(), run.warnings.end());

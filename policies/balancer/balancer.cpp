@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "policies/balancer/search.h"
+#include "sim/base/text.h"
 #include "sim/cluster.h"
 #include "sim/server/recent_writes.h"
 
@@ -41,7 +42,7 @@ class Balancer final : public Actor {
     Master& master = cluster_->master();
     if (!master.switches().balancer || cluster_->servers().size() < 2) return wait_for_next_run();
     cluster_->catch_up();
-    if (master.regions_in_transition() > 0 || master.is_recovering()) return wait_for_next_run();
+    if (master.holds_up_balancer()) return wait_for_next_run();
     servers_ = master.destinations();
     if (!is_as_when_nothing_helped()) {
       for (const auto& [table, weights] : weigh_tables()) {
@@ -73,7 +74,8 @@ class Balancer final : public Actor {
         groups[settings_.by_table ? table : kAllTables].push_back(
             {server, settings_.by_table ? 0 : static_cast<std::size_t>(table),
              static_cast<double>(tally.regions), tally.regions > 0 ? writes : 0,
-             static_cast<double>(tally.store_bytes >> 20)});
+             static_cast<double>(tally.store_bytes >> 20),
+             static_cast<double>(tally.remote_bytes >> 20)});
       }
     }
     return groups;
@@ -82,11 +84,6 @@ class Balancer final : public Actor {
   MovableRegion weigh(const RegionReport& report, std::size_t server) const {
     const Region& region = *report.region;
     const Time now = cluster_->now();
-    double local_bytes = 0;
-    for (const Store& store : region.stores) {
-      for (const StoreFile& file : store.files)
-        local_bytes += file.is_remote ? 0 : static_cast<double>(file.bytes);
-    }
     // A rate takes two samples, so a fresh daughter looks cold.
     const bool sampled =
         report.created <=
@@ -95,11 +92,24 @@ class Balancer final : public Actor {
                               ? write_rate(region, now) *
                                     to_seconds(std::min(settings_.period, settings_.sample_period))
                               : 0;
-    const auto megabytes = static_cast<double>(report.megabytes());
-    return {{server, settings_.by_table ? 0 : static_cast<std::size_t>(report.table), 1, writes,
-             megabytes},
-            megabytes * local_bytes / std::max(1.0, static_cast<double>(report.store_bytes)),
-            report.created};
+    MovableRegion movable{
+        .weight = {server, settings_.by_table ? 0 : static_cast<std::size_t>(report.table), 1,
+                   writes, static_cast<double>(report.megabytes())},
+        .created = report.created};
+    std::map<int, double> by_home;
+    for (const Store& store : region.stores) {
+      for (const StoreFile& file : store.files)
+        by_home[file.home] += static_cast<double>(file.bytes) / kMegabyte;
+    }
+    for (const auto& [home, megabytes] : by_home) {
+      const auto place =
+          home < 0 ? servers_.end() : std::ranges::find(servers_, home, &RegionServer::index);
+      if (home < 0) movable.local_megabytes = megabytes;
+      if (place == servers_.end() || megabytes <= movable.megabytes_at_old_home) continue;
+      movable.old_home = static_cast<std::size_t>(place - servers_.begin());
+      movable.megabytes_at_old_home = megabytes;
+    }
+    return movable;
   }
 
   void plan(int table) {
@@ -125,7 +135,8 @@ class Balancer final : public Actor {
   }
 
   void submit_next() {
-    if (plan_.empty() || cluster_->now() > last_run_ + settings_.longest_run) {
+    const bool paced = settings_.longest_run > 0;
+    if (plan_.empty() || (paced && cluster_->now() > last_run_ + settings_.longest_run)) {
       plan_.clear();
       return wait_for_next_run();
     }
@@ -135,7 +146,7 @@ class Balancer final : public Actor {
     if (move.region->state == RegionState::kOpen)
       cluster_->master().move(*move.region, *move.to,
                               {"balancer", "the balancer evened out the servers"});
-    pace();
+    paced ? pace() : cluster_->at(cluster_->now(), [this] { submit_next(); });
   }
 
   // A move waits for those before it, but no longer than its share of the run.

@@ -56,6 +56,8 @@ Costs::Costs(const std::vector<Weight>& weights, std::size_t servers,
       by_table.resize(weight.table + 1, std::vector<double>(servers));
     by_table[weight.table][weight.server] += weight.regions;
     regions_ += weight.regions;
+    megabytes_ += weight.megabytes;
+    remote_megabytes_ += weight.remote_megabytes;
   }
   for (std::vector<double>& counts : by_table) {
     tables_.emplace_back(std::move(counts), settings.version >= Version{2, 4});
@@ -89,6 +91,14 @@ double Costs::total() const {
          settings_.write_weight * writes_.cost() + settings_.size_weight * sizes_.cost();
 }
 
+// Another server holds a block only if one of its other replicas happens to be there.
+double Costs::cost_of_remote_megabyte() const {
+  constexpr double kOtherReplicas = 2;
+  const double lost_share =
+      std::max(0.0, 1 - kOtherReplicas / static_cast<double>(counts().size() - 1));
+  return megabytes_ > 0 ? settings_.locality_weight * lost_share / megabytes_ : 0;
+}
+
 // In single precision, as HBase does it.
 bool Costs::is_sloppy() const {
   const auto [fewest, most] = std::ranges::minmax(counts());
@@ -104,8 +114,9 @@ bool Costs::needs_balance() const {
   const bool tests_idleness = version == Version{1, 7} || version >= Version{2, 3};
   if (tests_idleness && fewest == 0 && most > 1) return true;
   if (settings_.simple || version < Version{1, 4}) return is_sloppy();
+  const double cost = total() + remote_megabytes_ * cost_of_remote_megabyte();
   return (version >= Version{2, 5} && is_sloppy()) ||
-         (total() > 0 && total() / settings_.total_weight >= settings_.least_cost);
+         (cost > 0 && cost / settings_.total_weight >= settings_.least_cost);
 }
 
 }  // namespace splitsim

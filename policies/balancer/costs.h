@@ -38,6 +38,7 @@ struct Weight {
   double regions;
   double writes;
   double megabytes;
+  double remote_megabytes = 0;  // in files that another server wrote
 };
 
 class Costs {
@@ -50,6 +51,8 @@ class Costs {
   void move(const Weight& region, std::size_t from, std::size_t to);
   // The weighted sum, without the costs of moving.
   double total() const;
+  // The weighted cost of one megabyte that is not on the server that wrote it.
+  double cost_of_remote_megabyte() const;
   double count_cost() const { return counts_.cost(); }
   double other_costs() const { return table_cost() + 2 * writes_.cost() + sizes_.cost(); }
   const std::vector<double>& counts() const { return counts_.by_server(); }
@@ -65,6 +68,8 @@ class Costs {
   Skew sizes_;
   std::vector<Skew> tables_;
   double regions_ = 0;
+  double megabytes_ = 0;
+  double remote_megabytes_ = 0;
   double table_terms_ = 0;
 };
 

@@ -11,8 +11,11 @@ namespace splitsim {
 
 struct MovableRegion {
   Weight weight;
-  double local_megabytes;  // in files that were written on its server
+  double local_megabytes = 0;  // in files that were written on its server
   Time created;
+  // The other server that wrote most of its files.
+  std::size_t old_home = 0;
+  double megabytes_at_old_home = 0;
 };
 
 // HBase's random descent, which here also ends once steps have long stopped helping.

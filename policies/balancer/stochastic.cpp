@@ -22,20 +22,12 @@ class Descent {
         costs_(weights_of(regions), servers, settings),
         random_(random),
         held_(servers) {
-    constexpr double kOtherReplicas = 2;
-    double megabytes = 0;
-    for (std::size_t i = 0; i < regions.size(); ++i) {
-      held_[regions[i].weight.server].push_back(i);
-      megabytes += regions[i].weight.megabytes;
-    }
+    for (std::size_t i = 0; i < regions.size(); ++i) held_[regions[i].weight.server].push_back(i);
     const auto count = static_cast<double>(regions.size());
     most_moves_ = std::max(600.0, std::floor(count * settings.most_moves));
     cost_per_move_ = (off_peak ? settings.off_peak_move_weight : settings.move_weight) /
                      std::min(count, most_moves_);
-    // Another server holds a block only if one of its other replicas happens to be there.
-    const double lost_share = std::max(0.0, 1 - kOtherReplicas / static_cast<double>(servers - 1));
-    cost_per_local_megabyte_ =
-        megabytes > 0 ? settings.locality_weight * lost_share / megabytes : 0;
+    cost_per_local_megabyte_ = costs_.cost_of_remote_megabyte();
     cost_ = costs_.total();
   }
 
@@ -107,7 +99,10 @@ class Descent {
     const double leaves =
         (from == region.weight.server ? 1 : 0) - (to == region.weight.server ? 1 : 0);
     moves_ += leaves;
-    moving_cost_ += leaves * (cost_per_move_ + cost_per_local_megabyte_ * region.local_megabytes);
+    const double returns = (to == region.old_home ? 1 : 0) - (from == region.old_home ? 1 : 0);
+    moving_cost_ += leaves * cost_per_move_ +
+                    cost_per_local_megabyte_ *
+                        (leaves * region.local_megabytes - returns * region.megabytes_at_old_home);
   }
 
   const std::vector<MovableRegion>& regions_;

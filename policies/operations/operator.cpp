@@ -31,6 +31,7 @@ void carry_out(Cluster& cluster, const PlannedAction& action) {
     case ActionKind::kApplySplits:
       return apply_splits(admin);
     case ActionKind::kAlter:
+      if (action.altered == nullptr) return admin.report_refusal({"sanity_check", action.refusal});
       cluster.master().alter(action.spec->table, *action.altered);
       return admin.report_done("reopening the table's regions");
     case ActionKind::kSplitSwitch:

@@ -13,6 +13,7 @@ struct TableDefinition;
 struct PlannedAction {
   const ActionSpec* spec;
   const TableDefinition* altered = nullptr;  // what an alter makes of its table
+  std::string refusal;                       // or why HBase refuses it
 };
 
 // Carries out a scenario's actions at their times.

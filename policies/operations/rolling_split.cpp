@@ -77,7 +77,7 @@ class RollingSplit : public std::enable_shared_from_this<RollingSplit> {
         if (found->second.empty()) left_.erase(found);
         const Region& region = holder(cut.middle);
         if (region.range().start == cut.middle) continue;
-        if (region.server->index() == server) return cut;
+        if (region.server->index() == server || region.range().start != cut.start) return cut;
         left_[region.server->index()].push_back(cut);
       }
     }
@@ -97,6 +97,12 @@ class RollingSplit : public std::enable_shared_from_this<RollingSplit> {
 
   void ask_for(const Cut& cut) {
     Region& region = holder(cut.middle);
+    if (!region.range().start.empty() && region.range().start != cut.start) {
+      return admin_.report_refusal(
+          {"region_changed", "a region had split by itself meanwhile, which ended the run after " +
+                                 counted(asked_, "split")},
+          &region);
+    }
     admin_.master().force_split(
         region,
         {.key = cut.middle,

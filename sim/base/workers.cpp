@@ -22,20 +22,25 @@ struct Workers::Team {
   std::vector<std::jthread> helpers;
   std::atomic<unsigned> round = 0;
   std::atomic<unsigned> busy_helpers = 0;
-  std::atomic<std::size_t> next_turn = 0;
+  // Even threads take turns from the front and odd ones from the back, so that from one loop to the
+  // next a turn tends to stay with a core and its cache.
+  std::atomic<std::size_t> turns_taken = 0;
+  std::atomic<std::size_t> from_front = 0;
+  std::atomic<std::size_t> from_back = 0;
   std::size_t turns = 0;
   const std::function<void(std::size_t)>* turn = nullptr;  // null disbands the team
   std::mutex failure_mutex;
   std::exception_ptr failure;
   std::size_t failed_turn = 0;
 
-  void take_turns() {
-    for (std::size_t i = next_turn++; i < turns; i = next_turn++) {
+  void take_turns(bool at_back) {
+    while (turns_taken++ < turns) {
+      const std::size_t i = at_back ? turns - ++from_back : from_front++;
       try {
         (*turn)(i);
       } catch (...) {
         const std::scoped_lock lock(failure_mutex);
-        next_turn = turns;
+        turns_taken = turns;
         if (failure && failed_turn < i) continue;
         failure = std::current_exception();
         failed_turn = i;
@@ -43,11 +48,11 @@ struct Workers::Team {
     }
   }
 
-  void help() {
+  void help(bool at_back) {
     for (unsigned seen = 0;; ++seen) {
       await_change(round, seen);
       if (turn == nullptr) return;
-      take_turns();
+      take_turns(at_back);
       if (--busy_helpers == 0) busy_helpers.notify_one();
     }
   }
@@ -55,7 +60,7 @@ struct Workers::Team {
   void begin_round(const std::function<void(std::size_t)>* work, std::size_t count) {
     turn = work;
     turns = count;
-    next_turn = 0;
+    turns_taken = from_front = from_back = 0;
     busy_helpers = static_cast<unsigned>(helpers.size());
     ++round;
     round.notify_all();
@@ -63,7 +68,8 @@ struct Workers::Team {
 };
 
 Workers::Workers(int threads) : team_(std::make_unique<Team>()) {
-  for (int i = 1; i < threads; ++i) team_->helpers.emplace_back([this] { team_->help(); });
+  for (int i = 1; i < threads; ++i)
+    team_->helpers.emplace_back([this, i] { team_->help(i % 2 == 1); });
 }
 
 Workers::~Workers() {
@@ -73,7 +79,7 @@ Workers::~Workers() {
 
 void Workers::for_each(std::size_t count, const std::function<void(std::size_t)>& turn) {
   team_->begin_round(&turn, count);
-  team_->take_turns();
+  team_->take_turns(false);
   while (const unsigned busy = team_->busy_helpers) await_change(team_->busy_helpers, busy);
   if (team_->failure) std::rethrow_exception(std::exchange(team_->failure, nullptr));
 }

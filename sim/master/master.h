@@ -62,9 +62,11 @@ class Master {
   void adopt_regions(Table& table, std::vector<ExistingRegion> regions);
   // Call once, after the last adopt_regions().
   void assume_steady_state();
-  // Whether the balancer and the normalizer must wait. Catches up every server.
+  // Catches up every server.
   int regions_in_transition();
-  bool is_recovering() const { return recoveries_ > 0; }
+  // Whether a run of the balancer must be skipped for those, or for a dead server. It keeps count.
+  bool holds_up_balancer();
+  int most_skipped_runs() const { return most_skipped_runs_; }
   // The servers that can be given regions.
   std::vector<RegionServer*> destinations() const;
 
@@ -120,6 +122,8 @@ class Master {
   Time started_;
   Switches switches_;
   int recoveries_ = 0;
+  int skipped_runs_ = 0;  // in a row
+  int most_skipped_runs_ = 0;
   std::vector<Region*> adopted_;
   std::vector<std::function<void()>> awaiting_a_server_;
 };

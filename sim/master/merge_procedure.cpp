@@ -65,8 +65,11 @@ void Master::open_merged(const std::vector<Region*>& parents, const Motive& moti
   for (Region* parent : parents) {
     cluster_.caught_up(*parent->server).intake().settle(*parent);
     for (std::size_t family = 0; family < parent->stores.size(); ++family) {
-      for (const StoreFile& file : parent->stores[family].files)
-        merged.files[family].emplace_back(reopen_file(file)).is_reference = true;
+      for (const StoreFile& file : parent->stores[family].files) {
+        StoreFile& reference = merged.files[family].emplace_back(reopen_file(file));
+        reference.is_reference = true;
+        reference.carry(parent->server->index(), server.index());
+      }
     }
     youngest = std::max(youngest, parent->info->created);
     event.related.push_back(parent->info);

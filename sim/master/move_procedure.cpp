@@ -43,7 +43,7 @@ void Master::reopen(Region& closed, RegionServer& server, const Motive& motive) 
   for (Store& store : closed.stores) {
     auto& files = successors[0].files.emplace_back();
     for (const StoreFile& file : store.files)
-      files.emplace_back(reopen_file(file)).is_remote |= moved;
+      files.emplace_back(reopen_file(file)).carry(old_server.index(), server.index());
     if (!store.flushing) continue;
     const StoreFile& replayed = files.emplace_back(std::move(*store.flushing));
     closed.hosted->tally.flushed[static_cast<std::size_t>(FlushTrigger::kRecovery)] +=

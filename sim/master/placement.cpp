@@ -82,6 +82,12 @@ int Master::regions_in_transition() {
   return count;
 }
 
+bool Master::holds_up_balancer() {
+  skipped_runs_ = regions_in_transition() > 0 || recoveries_ > 0 ? skipped_runs_ + 1 : 0;
+  most_skipped_runs_ = std::max(most_skipped_runs_, skipped_runs_);
+  return skipped_runs_ > 0;
+}
+
 Time Master::file_work_time() const {
   const ClusterSpec& spec = cluster_.spec();
   return std::max<Time>(0, spec.hardware.split_time - spec.hardware.move_time);

@@ -16,6 +16,9 @@ constexpr std::string_view kWorkingSetting =
     "which is policy = \"managed\"";
 
 const Refusal kSwitchOff = {"split_switch_off", "the cluster's split switch is off"};
+const Refusal kSplitsOff = {"split_disabled",
+                            "the table has SPLIT_ENABLED false, which refuses every split; " +
+                                std::string(kWorkingSetting)};
 const Refusal kNotOpen = {"not_open",
                           "the region is not open, as it is being split, merged or moved"};
 
@@ -23,24 +26,22 @@ const Refusal kNotOpen = {"not_open",
 
 std::optional<Refusal> Master::objection_to_split(const Region& region, const Key& key) const {
   if (!switches_.split) return kSwitchOff;
+
   if (key == region.range().start) {
     return Refusal{
         "key_is_start_key",
-        fmt::format("the split key '{}' is the region's own start key, after any cut to a prefix",
-                    print_key(key))};
+        fmt::format(
+            "the split key, after any cut to a key prefix, is '{}', the region's own start key",
+            print_key(key))};
   }
   if (!region.range().contains(key)) {
     return Refusal{
         "key_outside_region",
         fmt::format(
-            "the split key, cut to its prefix, is '{}', which lies before the region's start",
+            "the split key, after any cut to a key prefix, is '{}', which lies outside the region",
             print_key(key))};
   }
-  if (!cluster_.table(region.info->table).definition->settings.split_enabled) {
-    return Refusal{"split_disabled",
-                   fmt::format("the table has SPLIT_ENABLED false, which refuses every split; {}",
-                               kWorkingSetting)};
-  }
+  if (!cluster_.table(region.info->table).definition->settings.split_enabled) return kSplitsOff;
   return std::nullopt;
 }
 
@@ -49,6 +50,8 @@ void Master::force_split(Region& region, SplitOrder order) {
     if (order.answered) order.answered(refusal);
   };
   if (!switches_.split) return answer(kSwitchOff);
+  if (!cluster_.table(region.info->table).definition->settings.split_enabled)
+    return answer(kSplitsOff);
   if (region.state != RegionState::kOpen) return answer(kNotOpen);
   RegionServer& server = *region.server;
   const auto objection_of_server = [&]() -> std::optional<Refusal> {
@@ -62,8 +65,7 @@ void Master::force_split(Region& region, SplitOrder order) {
 
   std::optional<Key> key =
       order.key ? std::optional(region.table->restrict_key(*order.key)) : std::nullopt;
-  if (!key && region.reference_count() == 0 && !region.has_references(server.now()))
-    key = Splitter::split_key(region);
+  if (!key && !region.has_references(server.now())) key = Splitter::split_key(region);
   server.intake().settle(region);
   const bool has_edits = std::ranges::any_of(
       region.stores, [](const Store& store) { return !store.memstore.empty(); });
@@ -145,7 +147,13 @@ void Master::open_daughters(Region& parent, const Key& key, Event split, RegionS
     for (const Store& store : parent.stores) {
       auto& files = daughter.files.emplace_back();
       for (const StoreFile& file : store.files) {
-        if (auto piece = inherit(file, range, links)) files.push_back(std::move(*piece));
+        auto piece = inherit(file, range, links);
+        if (!piece) continue;
+        // HBase gives an upper half the next sequence id, which puts it after links of the same
+        // load.
+        piece->sequence_id += piece->is_reference && !daughters.empty() ? 1 : 0;
+        piece->carry(server.index(), daughter.server->index());
+        files.push_back(std::move(*piece));
       }
     }
     daughter.info =

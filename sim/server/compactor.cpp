@@ -15,7 +15,7 @@ constexpr int kAfterSplitPriority = std::numeric_limits<int>::min() + 1000;
 
 Compactor::Compactor(RegionServer& server)
     : server_(server),
-      random_(server.random().fork("compaction order")),
+
       idle_short_threads_(server.settings().compactor.short_threads),
       idle_long_threads_(server.settings().compactor.long_threads) {}
 
@@ -152,9 +152,7 @@ Compactor::Queue& Compactor::queue_for(const Request& request) {
                                                                                 : short_queue_;
 }
 
-// HBase orders equal system requests by an object's hash code.
-void Compactor::enqueue(Queue& queue, Request request) {
-  request.order = request.compaction != 0 ? request.compaction : random_();
+void Compactor::enqueue(Queue& queue, const Request& request) {
   queue.push(request);
   ++request.region->hosted->tally.queued_compactions;
   ++request.store->compactions_requested;
@@ -178,8 +176,7 @@ void Compactor::dispatch() {
 }
 
 void Compactor::take_from(Queue& queue, bool on_long_thread) {
-  Request request = queue.top();
-  queue.pop();
+  Request request = queue.pop();
   --request.region->hosted->tally.queued_compactions;
   if (request.region->state != RegionState::kReplaced) --request.store->compactions_requested;
   if (!accepts(*request.region)) return release_files(request);
@@ -289,8 +286,7 @@ void Compactor::report_references(Region& region, Store& store, std::int64_t byt
 
 void Compactor::end_waits() {
   for (Queue* queue : {&short_queue_, &long_queue_}) {
-    for (Queue left = *queue; !left.empty(); left.pop()) {
-      const Request& request = left.top();
+    for (const Request& request : queue->items()) {
       if (!request.region->starts_work() ||
           (request.compaction == 0 && request.store->references == 0 &&
            !request.store->needs_compaction()))

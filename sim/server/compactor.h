@@ -2,10 +2,10 @@
 
 #include <cstdint>
 #include <optional>
-#include <queue>
 #include <tuple>
 #include <vector>
 
+#include "sim/base/java_heap.h"
 #include "sim/server/region.h"
 #include "sim/storage/compaction_selection.h"
 
@@ -39,26 +39,26 @@ class Compactor {
 
   int queued() const { return static_cast<int>(short_queue_.size() + long_queue_.size()); }
   int longest_queue() const { return longest_queue_; }
-  // Counts the wait of requests that are still queued, and empties the queues.
+  // Counts the wait of requests that are still queued.
   void end_waits();
 
  private:
   struct Request {
     int priority;
     std::uint32_t compaction = 0;  // marks the selected files; 0 until they are
-    std::uint64_t order = 0;
+
     Region* region;
     Store* store;
     Time queued_at;
     Selection selection;
 
-    // True if `other` runs first.
+    // Requests that are not selected yet come last, and have no order among themselves.
     bool operator<(const Request& other) const {
-      return std::tuple(priority, compaction == 0, order) >
-             std::tuple(other.priority, other.compaction == 0, other.order);
+      return std::tuple(priority, compaction == 0, compaction) <
+             std::tuple(other.priority, other.compaction == 0, other.compaction);
     }
   };
-  using Queue = std::priority_queue<Request>;
+  using Queue = JavaHeap<Request>;
 
   struct Running {
     Request request;
@@ -71,7 +71,7 @@ class Compactor {
   bool select(Request& request, bool by_user);
   void release_files(Request& request);
   Queue& queue_for(const Request& request);
-  void enqueue(Queue& queue, Request request);
+  static void enqueue(Queue& queue, const Request& request);
   void dispatch();
   void take_from(Queue& queue, bool on_long_thread);
   void start(const Request& request, bool on_long_thread);
@@ -81,7 +81,7 @@ class Compactor {
   Chore checker_for(const FamilySettings& family) const;
 
   RegionServer& server_;
-  Random random_;
+
   Queue short_queue_;
   Queue long_queue_;
   std::vector<Running> running_;

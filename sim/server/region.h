@@ -116,6 +116,7 @@ struct alignas(64) Region {
   Spell refusal;
   Spell stall;
   // From the moment that the Master takes it in hand.
+  Time in_transition_since = 0;
   Time offline_since = 0;
   double refused_before_offline = 0;
   Time out_of_transition_until = 0;
@@ -139,6 +140,11 @@ struct alignas(64) Region {
   std::int64_t split_size() const {
     if (settings().split_on_sum_of_stores) return store_bytes();
     return std::ranges::max_element(stores, {}, &Store::bytes)->bytes;
+  }
+
+  std::int64_t size_limit() const { return std::min(threshold, table->splitter_limit); }
+  bool is_oversized() const {
+    return split_size() > threshold || store_bytes() > table->splitter_limit;
   }
 
   int file_count() const {

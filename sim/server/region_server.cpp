@@ -60,6 +60,7 @@ void RegionServer::run_next_event() {
         wal_.roll_for_age();
         break;
       case Alarm::kChecker:
+        warm_up(regions_, false);
         compactor_.run_checker();
         break;
     }
@@ -73,9 +74,10 @@ void RegionServer::run_ahead(Time time) {
   due.clear();
   if (next_event_ > time) return run_until(time);
   prefetch(this, sizeof *this);
+  timers_.prefetch_top();
   timers_.list_due(time, due);
   intake_.list_due(time, due);
-  warm_up(due);
+  warm_up(due, true);
   run_until(time);
 }
 
@@ -143,12 +145,13 @@ void RegionServer::count_in(Region& region) {
   for (Store& store : region.stores) files_changed(region, store, store.bytes);
 }
 
-void RegionServer::bulk_load(Region& region, std::vector<std::vector<StoreFile>> files) {
+void RegionServer::bulk_load(Region& region, std::vector<std::vector<StoreFile>> files,
+                             bool after_own_flush) {
   for (std::size_t family = 0; family < files.size(); ++family) {
     Store& store = region.stores[family];
     const std::int64_t bytes_before = store.bytes;
     for (StoreFile& file : files[family]) {
-      file.sequence_id = region.flush.flushed_sequence_id;
+      file.sequence_id = after_own_flush ? region.flush.flushed_sequence_id : -1;
       store.add(std::move(file));
     }
     if (files[family].empty()) continue;
@@ -209,6 +212,8 @@ void RegionServer::take_offline(Region& region) {
 void RegionServer::retire(Region& region) {
   intake_.disconnect(region);
   region.hosted->tally.store_bytes -= region.store_bytes();
+  for (const Store& store : region.stores)
+    region.hosted->tally.remote_bytes -= store.counted_remote_bytes;
   --region.hosted->tally.regions;
   user_regions_ -= region.table->is_system ? 0 : 1;
   region.state = RegionState::kReplaced;
@@ -231,20 +236,22 @@ void RegionServer::count_online(Region& region, int change) {
   for (Region* other : regions_) {
     if (other->hosted != region.hosted || other->state >= RegionState::kClosed) continue;
     other->threshold = other->policy->threshold(count);
-    set_oversized(*other, other->split_size() > other->threshold);
+    set_oversized(*other, other->is_oversized());
   }
 }
 
 void RegionServer::files_changed(Region& region, Store& store, std::int64_t added_bytes) {
   Tally& tally = region.hosted->tally;
   tally.store_bytes += added_bytes;
+  tally.remote_bytes +=
+      store.remote_bytes - std::exchange(store.counted_remote_bytes, store.remote_bytes);
   reports_[region.slot].store_bytes = region.store_bytes();
   tally.largest_region_bytes = std::max(tally.largest_region_bytes, region.store_bytes());
   tally.most_store_files = std::max(tally.most_store_files, store.file_count());
   const double pressure = store.pressure();
   if (pressure != store.counted_pressure)
     throttle_.replace_pressure(std::exchange(store.counted_pressure, pressure), pressure);
-  set_oversized(region, region.split_size() > region.threshold);
+  set_oversized(region, region.is_oversized());
   flusher_.files_removed(region);
 }
 

@@ -96,12 +96,14 @@ class RegionServer {
   void opened(Region& region);
   // As opened(), but asks for no compaction.
   void count_in(Region& region);
-  void begin_transition(Region& region) { in_transition_.push_back(&region); }
+  void begin_transition(Region& region) {
+    in_transition_.emplace_back(&region)->in_transition_since = now_;
+  }
   void stop_serving(Region& region);
   void take_offline(Region& region);
-  // Adds files right after a flush. They take its sequence id, so they sort before its smaller
-  // file.
-  void bulk_load(Region& region, std::vector<std::vector<StoreFile>> files);
+  // Files that follow a flush of their own take its sequence id, and so sort before its smaller
+  // file. Others have none, and sort first.
+  void bulk_load(Region& region, std::vector<std::vector<StoreFile>> files, bool after_own_flush);
   // Forgets a closed region whose successors are set.
   void retire(Region& region);
 
@@ -133,7 +135,7 @@ class RegionServer {
   const ServerSettings& settings() const { return spec_.settings; }
   const Hardware& hardware() const { return spec_.hardware; }
   const WallClock& clock() const { return spec_.clock; }
-  Random random() const { return Random(spec_.seed).fork("server").fork(index_); }
+
   Master& master() { return master_; }
   Gate& gate() { return gate_; }
   Intake& intake() { return intake_; }

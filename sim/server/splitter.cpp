@@ -58,8 +58,9 @@ std::optional<Key> Splitter::split_key(const Region& region) {
 Refusal Splitter::blocked_by_references(const Region& region) const {
   if (region.reference_count() == 0) {
     return {"references_not_archived",
-            "its reference files are compacted, but count until the discharger archives them "
-            "(hbase.hfile.compaction.discharger.interval)"};
+            "its compacted references count until the discharger archives them "
+            "(hbase.hfile.compaction.discharger.interval), and the next check comes only with a "
+            "flush or compaction after that"};
   }
   return {"references", fmt::format("it still has {} to its parent's data, which must be compacted "
                                     "first; the server has {} queued",
@@ -67,18 +68,25 @@ Refusal Splitter::blocked_by_references(const Region& region) const {
                                     counted(server_.compactor().queued(), "compaction request"))};
 }
 
-std::string Splitter::next_check(const Region& region) const {
+NextCheck Splitter::next_check(const Region& region) const {
   const Time now = server_.now();
-  if (region.state != RegionState::kOpen) return "it is being closed";
+  if (region.state != RegionState::kOpen) return {"it is being closed", true};
+  if (region.split_size() <= region.threshold) {
+    if (region.table->splitter_stops >= now)
+      return {"only the managed splitter will split it, when its budget allows", true};
+    return {
+        fmt::format("the managed splitter stopped at {}, and the table's policy will not split it",
+                    print_duration(region.table->splitter_stops))};
+  }
   if (std::ranges::any_of(region.stores,
                           [](const Store& store) { return store.compactions_requested > 0; })) {
-    return "the next check comes when its compaction ends";
+    return {"the next check comes when its compaction ends", true};
   }
   const bool written =
       write_rate(region, now - 1) > 0 || std::ranges::any_of(region.stores, [](const Store& store) {
         return !store.memstore.empty();
       });
-  if (written) return "the next check comes with its next flush";
+  if (written) return {"the next check comes with its next flush", true};
   Time first = kNever;
   bool major = false;
   for (const Store& store : region.stores) {
@@ -90,12 +98,13 @@ std::string Splitter::next_check(const Region& region) const {
     first = std::min(first, due);
   }
   if (first == kNever || !region.settings().compaction_enabled) {
-    return "nothing will check it, as HBase has no timer for splits; only writes, a split by hand "
-           "or a major compaction will";
+    return {
+        "nothing will check it, as HBase has no timer for splits; only writes, a split by hand or "
+        "a major compaction will"};
   }
-  return fmt::format("without writes, nothing checks it until the {} that starts at {}",
-                     major ? "periodic major compaction" : "compaction checker's compaction",
-                     print_duration(first));
+  return {fmt::format("without writes, nothing checks it until the {} that starts at {}",
+                      major ? "periodic major compaction" : "compaction checker's compaction",
+                      print_duration(first))};
 }
 
 Splitter::Outcome Splitter::check(Region& region, SplitTrigger trigger) {
@@ -169,11 +178,16 @@ std::string Splitter::explain_size(const Region& region) const {
   const int count = region.hosted->online_regions;
   const std::int64_t threshold = region.policy->threshold(count);
   if (region.split_size() <= threshold) return region.policy->explain_early_split();
+  const bool alone_by_placement =
+      count == 1 && region.range() != KeyRange() && threshold < region.policy->threshold(2);
   return fmt::format(
       "{} {} above the threshold of {} ({} bytes): {}", print_bytes(region.split_size()),
       region.settings().split_on_sum_of_stores ? "in all stores is" : "in one store is",
       print_bytes(threshold), print_count(static_cast<double>(threshold)),
-      region.policy->explain(count));
+      region.policy->explain(count) +
+          (alone_by_placement
+               ? "; placement caused this, as the table's other regions are on other servers"
+               : ""));
 }
 
 template <class Explain>
@@ -187,7 +201,7 @@ void Splitter::report_refusal(Region& region, std::string_view cause, Explain ex
     event->cause = cause;
     event->bytes = region.split_size();
     event->threshold = region.threshold;
-    event->reason = fmt::format("{}; but {}", explain_size(region), explain());
+    event->reason = fmt::format("{}{}{}", explain_size(region), kBeforeBlocker, explain());
   }
   event->time = server_.now();
   event->count += 1;

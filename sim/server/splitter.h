@@ -17,6 +17,11 @@ struct Refusal {
   std::string reason;
 };
 
+struct NextCheck {
+  std::string words;
+  bool soon = false;  // in the normal course of things
+};
+
 // The server's side of an automatic split: HBase's checkSplit and requestSplit. A region that its
 // policy wants split and that stays whole is reported, with what blocked it.
 class Splitter {
@@ -30,8 +35,8 @@ class Splitter {
 
   // The key that the region offers, after its policy and its table have shortened it.
   static std::optional<Key> split_key(const Region& region);
-  // What will next make the server look at an oversized region, in words.
-  std::string next_check(const Region& region) const;
+  // What will next look at an oversized region.
+  NextCheck next_check(const Region& region) const;
   Refusal blocked_by_references(const Region& region) const;
 
  private:

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "sim/base/prefetch.h"
 #include "sim/base/time.h"
 
 namespace splitsim {
@@ -40,6 +41,10 @@ class Timers {
     const Timer timer = heap_.back();
     heap_.pop_back();
     return timer;
+  }
+
+  void prefetch_top() const {
+    prefetch(heap_.data(), std::min<std::size_t>(heap_.size(), 256) * sizeof(Timer));
   }
 
   // Adds the regions of the timers that ring by `time`, in no order.

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "sim/server/region_server.h"
+#include "sim/server/warm_up.h"
 
 namespace splitsim {
 
@@ -51,15 +52,23 @@ void WriteAheadLog::roll() {
   if (std::cmp_greater(rolls_.size(), settings.max_logs)) flush_oldest_edits_if_too_many();
 }
 
-// A store is taken to have edits in every file from its oldest edit to its newest.
+// A region pins every file with any edit of its own, from its oldest unflushed one on. It is taken
+// to have edits in each file up to its last write.
 void WriteAheadLog::drop_flushed_files() {
+  warm_up(server_.regions(), false);
   std::vector<std::pair<Time, Time>> edits;
   for (Region* region : server_.regions()) {
     server_.intake().settle(*region);
+    Time oldest = kNever;
+    Time newest = -kNever;
     for (const Store& store : region->stores) {
-      const Memstore& memstore = store.memstore;
-      if (!memstore.empty()) edits.emplace_back(memstore.oldest_edit, memstore.newest_edit);
+      oldest = std::min({oldest, store.memstore.oldest_edit,
+                         store.flushing ? store.flushing->content.oldest() : kNever});
+      newest = std::max({newest, store.memstore.empty() ? -kNever : store.memstore.newest_edit,
+                         store.flushing ? store.flushing->newest_cell : -kNever,
+                         store.files.empty() ? -kNever : store.files.back().newest_cell});
     }
+    if (oldest <= newest) edits.emplace_back(oldest, newest);
   }
   std::vector<int> opened_minus_closed(rolls_.size() + 2);
   for (const auto& [oldest, newest] : edits) {

@@ -15,7 +15,7 @@ void read_retention(const SettingReader& own, bool sanity_checks, FamilySettings
   settings.min_versions =
       own.int32({"MIN_VERSIONS", "0", "Versions that survive even when expired."}, 0);
   if (sanity_checks && settings.min_versions > settings.max_versions) {
-    own.reject("MIN_VERSIONS", "HBase refuses more than VERSIONS");
+    own.refuse_table("MIN_VERSIONS", "HBase refuses more than VERSIONS");
   }
   const auto ttl = parse_descriptor_ttl(
       own.text({"TTL", "FOREVER", "Seconds that a cell lives, or words such as `90 DAYS`."}));
@@ -31,7 +31,7 @@ HFileFormat read_format(const SettingReader& own, double compression_ratio, bool
   const std::int64_t block =
       read_size_attribute(own, {"BLOCKSIZE", "65536", "Bytes at which a data block ends."});
   if (block < 1 || (sanity_checks && (block < kKilobyte || block > 16 * kMegabyte))) {
-    own.reject("BLOCKSIZE", "HBase wants 1 KB to 16 MB");
+    own.refuse_table("BLOCKSIZE", "HBase wants 1 KB to 16 MB");
   }
   const std::string bloom = lower_case(own.text(
       {"BLOOMFILTER", "ROW", "`NONE`, `ROW` or `ROWCOL`; a filter adds about 1.2 bytes a key."}));

@@ -170,11 +170,11 @@ std::string SettingReader::source_of(std::string_view name) const {
   return definition != nullptr ? definition->origin.short_text() : "default";
 }
 
-void SettingReader::reject(std::string_view name, std::string_view cause) const {
+InputError SettingReader::error_in(std::string_view name, std::string_view cause) const {
   const Definition* definition = find(name);
-  if (definition == nullptr) throw InputError({}, fmt::format("{}: {}", name, cause));
-  throw InputError(definition->origin,
-                   fmt::format("{} is {}: {}", name, in_quotes(definition->value), cause));
+  if (definition == nullptr) return {{}, fmt::format("{}: {}", name, cause)};
+  return {definition->origin,
+          fmt::format("{} is {}: {}", name, in_quotes(definition->value), cause)};
 }
 
 std::string_view simple_class_name(std::string_view name) {

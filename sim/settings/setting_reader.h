@@ -31,6 +31,12 @@ struct EffectiveSetting {
   bool only_in_descriptor = false;
 };
 
+// A descriptor that fails HBase's sanity checks.
+class RefusedTable : public InputError {
+ public:
+  explicit RefusedTable(const InputError& error) : InputError(error) {}
+};
+
 // Reads settings with HBase's precedence and Java's parsing, and logs each with its source.
 // A value that HBase would throw on is an InputError.
 class SettingReader {
@@ -62,12 +68,18 @@ class SettingReader {
   // Logs that the descriptor's `attribute` takes the place of the setting just read.
   void override_last(std::string_view attribute, const std::string& value) const;
 
-  [[noreturn]] void reject(std::string_view name, std::string_view cause) const;
+  [[noreturn]] void reject(std::string_view name, std::string_view cause) const {
+    throw error_in(name, cause);
+  }
+  [[noreturn]] void refuse_table(std::string_view name, std::string_view cause) const {
+    throw RefusedTable(error_in(name, cause));
+  }
 
  private:
   const Definition* find_in_descriptors(std::string_view name) const;
   const Definition* find_in_site(std::string_view name) const;
   const Definition* find(std::string_view name) const;
+  InputError error_in(std::string_view name, std::string_view cause) const;
   bool is_fixed(std::string_view name) const;
   std::string_view default_of(const Setting& setting) const;
   std::string substitute(const Definition& definition) const;

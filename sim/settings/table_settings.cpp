@@ -20,9 +20,8 @@ SourcedSize read_size(const SettingReader& table, const Setting& attribute, cons
   if (own > 0) table.override_last(attribute.name, std::to_string(own));
   const std::string_view name = own >= 0 ? attribute.name : setting.name;
   if (sanity_checks && (own >= 0 ? own : general) < minimum) {
-    table.reject(name,
-                 fmt::format("HBase refuses to create a table with less than {} bytes here ({})",
-                             minimum, least.name));
+    table.refuse_table(name, fmt::format("HBase refuses a table with less than {} bytes here ({})",
+                                         minimum, least.name));
   }
   const std::string_view used = own > 0 ? attribute.name : setting.name;
   return {own > 0 ? own : general, fmt::format("{}, {}", used, table.source_of(used))};

@@ -33,6 +33,8 @@ struct Store {
   const FamilySettings* family = nullptr;
   std::vector<StoreFile> files;  // oldest first
   std::int64_t bytes = 0;
+  std::int64_t remote_bytes = 0;
+  std::int64_t counted_remote_bytes = 0;  // as the tally last heard it
   int references = 0;
   int files_compacting = 0;
   int compactions_requested = 0;  // queued or running
@@ -85,6 +87,7 @@ struct Store {
   // Keeps the files in order of age; among equals the larger comes first.
   void add(StoreFile file) {
     bytes += file.bytes;
+    remote_bytes += file.home >= 0 ? file.bytes : 0;
     references += file.is_reference ? 1 : 0;
     auto place = files.end();
     while (place != files.begin() && std::pair(place[-1].sequence_id, -place[-1].bytes) >
@@ -98,6 +101,7 @@ struct Store {
     std::erase_if(files, [&](const StoreFile& file) {
       if (!unwanted(file)) return false;
       bytes -= file.bytes;
+      remote_bytes -= file.home >= 0 ? file.bytes : 0;
       references -= file.is_reference ? 1 : 0;
       files_compacting -= file.compaction != 0 ? 1 : 0;
       return true;

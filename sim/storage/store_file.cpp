@@ -13,8 +13,8 @@ StoreFile with_content(const StoreFile& file, Content content) {
           .newest_cell = file.newest_cell,
           .name = file.name,
           .sequence_id_bytes = file.sequence_id_bytes,
-          .is_reference = file.is_reference,
-          .is_remote = file.is_remote};
+          .home = file.home,
+          .is_reference = file.is_reference};
 }
 
 }  // namespace

@@ -21,9 +21,14 @@ struct StoreFile {
   std::uint64_t name = 0;
   float sequence_id_bytes = 1;
   std::uint32_t compaction = 0;  // the selection that holds the file, or 0
+  int home = -1;                 // the server that wrote it, if that is not the one that has it
   bool is_reference = false;
 
-  bool is_remote = false;  // written on another server
+  // For a file whose region opens on one server after another.
+  void carry(int from, int to) {
+    if (home < 0) home = from;
+    if (home == to) home = -1;
+  }
 };
 
 // Sets the size and times of a file whose content and sequence ids are complete.

@@ -140,17 +140,19 @@ class Loader final : public Actor {
       return end_call();
     }
     // The flush gives the files their sequence id. It checks for neither a split nor a compaction.
-    region.server->flusher().flush_directly(
-        region, FlushTrigger::kRequested,
-        [this, &region, group,
-         with_master = cluster_->callback_from(*region.server, [this] { end_call(); })] {
-          if (region.crashed) waiting_.insert(waiting_.end(), group->begin(), group->end());
-          if (!region.crashed) add_files(region, *group);
-          with_master();
-        });
+    const bool flushes = !region.flush.running;
+    const auto load = [this, &region, group, flushes,
+                       with_master =
+                           cluster_->callback_from(*region.server, [this] { end_call(); })] {
+      if (region.crashed) waiting_.insert(waiting_.end(), group->begin(), group->end());
+      if (!region.crashed) add_files(region, *group, flushes);
+      with_master();
+    };
+    flushes ? region.server->flusher().flush_directly(region, FlushTrigger::kRequested, load)
+            : region.server->after_flush(region, load);
   }
 
-  void add_files(Region& region, const Group& group) {
+  void add_files(Region& region, const Group& group, bool after_own_flush) {
     std::vector<std::vector<StoreFile>> files(region.stores.size());
     std::vector<double> loaded(region.stores.size());
     for (const LoadFile& file : group) loaded[file.family] += static_cast<double>(file.bytes);
@@ -166,7 +168,7 @@ class Loader final : public Actor {
       added.content.add(std::move(cells));
       bytes_loaded_ += file.bytes;
     }
-    region.server->bulk_load(region, std::move(files));
+    region.server->bulk_load(region, std::move(files), after_own_flush);
   }
 
   void finish(std::string_view cause, const std::string& failure) {

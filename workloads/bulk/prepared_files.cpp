@@ -24,7 +24,7 @@ double LoadModel::rows(const HFileFormat& format) const {
 
 PreparedFiles::PreparedFiles(const LoadModel& model, const ClusterSpec& cluster,
                              const TableSettings& table)
-    : model_(model), table_(table) {
+    : model_(model), table_(table), random_(Random(cluster.seed).fork("bulk load")) {
   const BulkLoadSpec& spec = *model.spec;
   double rows = model.rows(table.families[spec.shape.family].format);
   if (model.real_keys) distribution_ = model.real_keys->distribution;
@@ -60,6 +60,9 @@ void PreparedFiles::add_generated(const KeyRange& range, Time now,
     files.push_back(
         make_file(model_.spec->shape.family,
                   {distribution_, low, high, range, all_cells_ * (high - low), now, now}, 0));
+    // Full files differ by a few bytes of their indexes, and that orders them in a store.
+    files.back().bytes +=
+        static_cast<std::int64_t>(random_.fork(range.start).fork(files.size()).below(256));
     low = high;
   }
 }

@@ -55,6 +55,7 @@ class PreparedFiles {
   std::shared_ptr<const TemplateDistribution> by_template_;
   DistributionRef distribution_;
   Cells all_cells_;
+  Random random_;
 };
 
 }  // namespace splitsim

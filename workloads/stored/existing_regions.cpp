@@ -91,7 +91,7 @@ std::vector<StoreFile> make_files(const TableHistory& history, const RegionSpec&
                                   const Stretch& keys, Random& random) {
   const FamilySettings& settings = history.settings.families[family];
   const Intensity intensity = intensity_of(history, region.range, family);
-  StoreHistory store{.family = settings, .name_of_oldest = random()};
+  StoreHistory store{.family = settings};
   if (intensity.writes > 0) {
     const double by_size =
         static_cast<double>(history.settings.flush_size.bytes) / intensity.region_heap_bytes;

@@ -78,11 +78,21 @@ Files spread_group(const FileGroup& group, const StoreHistory& store, Random& ra
 
 std::vector<SteadyFile> steady_files(const std::vector<FileGroup>& groups, StoreHistory& store,
                                      Random& random) {
+  // A random moment is more likely to fall in a long period than in a short one.
+  const bool ages_known = !groups.empty() && groups[0].age;
+  const double longest =
+      static_cast<double>(store.family.major_period) * (1 + store.family.major_jitter);
+  do {
+    store.name_of_oldest = random();
+  } while (!ages_known && random.uniform() * longest > static_cast<double>(major_compaction_period(
+                                                           store.name_of_oldest, store.family)));
+
   Files files;
   for (const FileGroup& group : groups) {
+    bool first = true;
     const Time oldest = files.empty() ? kNever : files.back().age;
     for (SteadyFile file : spread_group(group, store, random)) {
-      if (group.age && group.count == 1) file.age = *group.age;
+      if (group.age && std::exchange(first, false)) file.age = *group.age;
       if (!group.age && !files.empty()) file.age = std::min(file.age, oldest / 2);
       files.push_back(file);
     }

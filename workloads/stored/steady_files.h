@@ -11,7 +11,7 @@ namespace splitsim {
 
 struct StoreHistory {
   const FamilySettings& family;
-  std::uint64_t name_of_oldest;  // which fixes the store's major compaction period
+  std::uint64_t name_of_oldest = 0;  // drawn; it fixes the store's major compaction period
   Time flush_period = kNever;
   double flush_bytes = 0;
 };
@@ -23,8 +23,8 @@ struct SteadyFile {
 };
 
 // A store's files, oldest first. Where sizes or ages are not given, they come from replaying the
-// flushes and compactions since a major compaction at a random point of its period. A file whose
-// age is given may change `name_of_oldest`, so that the major compaction is not overdue by chance.
+// flushes and compactions since a major compaction at a random point of its period. The period is
+// drawn so that the major compaction is not overdue by chance.
 std::vector<SteadyFile> steady_files(const std::vector<FileGroup>& groups, StoreHistory& store,
                                      Random& random);
 
