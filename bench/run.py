@@ -97,7 +97,9 @@ class Bench:
             generator = random.Random(1)
             with keys.open("w") as file:
                 file.writelines(f"{generator.getrandbits(100):025x}\n" for _ in range(10_000_000))
-            yield self.run(name, HERE / "cases/real-keys-load.toml", [f"--set=bulk_load.keys={keys}"])
+            yield self.run(
+                name, HERE / "cases/real-keys-load.toml", [f"--set=bulk_load.keys={keys}"]
+            )
 
     def flows(self) -> Iterator[Row]:
         if self.wants("flow"):

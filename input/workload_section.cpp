@@ -72,6 +72,22 @@ void add_step(Section section, RateSpec& rate) {
   rate.points.push_back({at.duration(), writes, ramp});
 }
 
+RateSpec read_rate_points(const std::optional<Value>& first, const std::optional<Value>& ramp_to,
+                          const std::optional<Value>& steps, const WorkloadSpec& workload) {
+  RateSpec rate;
+  rate.points = {{workload.start, first ? writes_per_second(*first) : 0, false}};
+  if (steps && ramp_to) ramp_to->reject("with steps, give a step `ramp = true` instead");
+  if (ramp_to) rate.points.push_back({workload.stop, writes_per_second(*ramp_to), true});
+  for (const Value& step : steps ? steps->list() : std::vector<Value>())
+    add_step(step.section(), rate);
+  return rate;
+}
+
+DateOrder read_date_order(const Value& order) {
+  return order.word({"day_first", "month_first"}) == "day_first" ? DateOrder::kDayFirst
+                                                                 : DateOrder::kMonthFirst;
+}
+
 // Refuses keys that belong to the other kind of workload.
 void forbid(std::initializer_list<const std::optional<Value>*> keys, std::string_view cause) {
   for (const auto* key : keys) {
@@ -151,10 +167,7 @@ WorkloadSpec read_workload(Section& section, const Scenario& scenario, Reading& 
                                text_or_empty(size_column),
                                value_size ? std::optional(workload.value_size) : std::nullopt,
                                escaped};
-    if (date_order)
-      workload.trace->date_order = date_order->word({"day_first", "month_first"}) == "day_first"
-                                       ? DateOrder::kDayFirst
-                                       : DateOrder::kMonthFirst;
+    if (date_order) workload.trace->date_order = read_date_order(*date_order);
     workload.trace->utc_offset = scenario.clock.utc_offset;
     if (scenario.has_start_time) workload.trace->start_time = scenario.clock.epoch_time;
     return workload;
@@ -177,11 +190,7 @@ WorkloadSpec read_workload(Section& section, const Scenario& scenario, Reading& 
     if (scenario.tables[workload.shape.table].regions.empty())
       follow->reject("the table has no `regions` to follow");
   }
-  workload.rate.points = {{workload.start, rate ? writes_per_second(*rate) : 0, false}};
-  if (steps && ramp_to) ramp_to->reject("with steps, give a step `ramp = true` instead");
-  if (ramp_to) workload.rate.points.push_back({workload.stop, writes_per_second(*ramp_to), true});
-  for (const Value& step : steps ? steps->list() : std::vector<Value>())
-    add_step(step.section(), workload.rate);
+  workload.rate = read_rate_points(rate, ramp_to, steps, workload);
   if (daily) workload.rate.daily = read_daily(*daily);
   if (burst) workload.rate.burst = read_burst(burst->section(), workload);
   return workload;

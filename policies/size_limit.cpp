@@ -37,7 +37,7 @@ std::int64_t SizeLimits::draw_maximum(Random& random) const {
 }
 
 std::string SizeLimits::explain_maximum(std::int64_t drawn) const {
-  const std::string plain =
+  std::string plain =
       fmt::format("the maximum of {} ({})", print_bytes(maximum.bytes), maximum.source);
   if (drawn == maximum.bytes) return plain;
   return fmt::format("{} with a jitter of {:+.1f}%", plain,

@@ -59,8 +59,8 @@ HFileLayout lay_out_hfile(const Cells& cells, double sequence_id_bytes, const HF
   }
 
   if (format.bloom != BloomFilter::kNone) {
-    layout.bloom_bytes = bloom_bytes(static_cast<std::int64_t>(
-        0.5 + (format.bloom == BloomFilter::kPerRow ? cells.rows : cells.count)));
+    layout.bloom_bytes =
+        bloom_bytes(std::llround(format.bloom == BloomFilter::kPerRow ? cells.rows : cells.count));
     const std::int64_t full_chunks = layout.bloom_bytes / kBloomChunkBytes;
     layout.bytes += layout.bloom_bytes + full_chunks * framing(kBloomChunkBytes) +
                     framing(static_cast<double>(layout.bloom_bytes % kBloomChunkBytes));
