@@ -35,6 +35,22 @@ std::string cell_text(std::string_view cell, const ColumnNames& column, char sep
   return number ? fmt::format("{}{}", *number, cell.substr(digits.size())) : std::string(cell);
 }
 
+// A comment or a Markdown fence. Any other line of one field may be a footer as well as a key.
+bool is_remark(CsvReader::Fields fields, const CsvReader& csv) {
+  if (fields.size() > 1) return false;
+  if (fields[0] == "```") return true;
+  if (csv.header().size() == 1) return false;
+  if (fields[0].starts_with('#')) return true;
+  throw InputError(csv.origin(), "the row has only one field, " + in_quotes(fields[0]) +
+                                     "; remove it, or add the separators of the other columns");
+}
+
+bool is_total(CsvReader::Fields fields) {
+  const auto label = std::ranges::find_if_not(fields, &std::string_view::empty);
+  const std::string word = label == fields.end() ? "" : lower_case(trim(*label));
+  return word == "total" || word == "totals" || word == "grand total" || word == "sum";
+}
+
 }  // namespace
 
 std::vector<Node> read_named_columns(const InputFile& file,
@@ -53,10 +69,10 @@ std::vector<Node> read_named_columns(const InputFile& file,
 
   std::vector<Node> rows;
   std::vector<char> storage;
+  std::optional<Origin> total_row;
   const auto add_row = [&](CsvReader::Fields fields) {
-    if (std::ranges::equal(fields, csv.header()) ||
-        (fields.size() == 1 && csv.header().size() > 1 && fields[0].starts_with('#')))
-      return;
+    if (std::ranges::equal(fields, csv.header()) || is_remark(fields, csv)) return;
+    total_row = is_total(fields) ? std::optional(csv.origin()) : std::nullopt;
     if (rows.size() >= 5 * limits::kRegions)
       throw InputError(csv.origin(), fmt::format("this kind of file may have at most {} rows",
                                                  5 * limits::kRegions));
@@ -77,6 +93,11 @@ std::vector<Node> read_named_columns(const InputFile& file,
     }
   };
   while (csv.read_block(storage, add_row)) {
+  }
+  if (total_row) {
+    throw InputError(*total_row,
+                     "the last row looks like a total; remove it or, if the word is a key, write "
+                     "its first letter as \\xHH");
   }
   return rows;
 }

@@ -45,6 +45,18 @@ TEST(Regions, AreListedAsGivenAtTimeZero) {
   }
 }
 
+TEST(Regions, AreNotMadeOfWhatFollowsTheTable) {
+  TestFiles files;
+  const auto run_with = [&](const std::string& last_line) {
+    const std::string table = "start_key,bytes\n,1000\nm,2000\n" + last_line + "\n";
+    return run_scenario(with_regions("'" + files.write("regions.csv", table) + "'"));
+  };
+  EXPECT_EQ(run_with("```").regions.size(), 2U);
+  EXPECT_THROW(run_with("2 rows"), InputError);
+  EXPECT_THROW(run_with("Total,3000"), InputError);
+  EXPECT_EQ(run_with("\\x54otal,3000").regions[1].info->range, (KeyRange{"Total", "m"}));
+}
+
 TEST(Regions, MustTileTheKeysAndNameServersThatExist) {
   EXPECT_THROW(run_scenario(with_regions("[{ start_key = 'a' }]")), InputError);
   EXPECT_THROW(
