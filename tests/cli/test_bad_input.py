@@ -26,7 +26,7 @@ def zstd(data):
         ("servers = 3", "servers = 0", "from 1 to"),
         ("servers = 3", "servers = 2.5", "whole number"),
         ("67108864", '"10G"', "without a unit; as a size that is 10737418240"),
-        ("67108864", "1000", "HBase refuses to create a table"),
+        ("67108864", "1000", "HBase refuses a table with less than 2097152 bytes"),
         (POLICY, 'presplit = { algorithm = "hex", regions = 1000000000 }', "from 1 to 1000000"),
         (POLICY, 'presplit = { algorithm = "hx", regions = 4 }', 'did you mean "hex"?'),
         (POLICY, 'splits = ["a", "b", "a"]', "given twice"),

@@ -57,9 +57,9 @@ def test_quantiles_follow_the_weights(splitsim):
 
 
 def test_a_heavy_key_gets_a_warning_and_the_rest_stay_even(splitsim):
-    Path("keys").write_text("".join(f"{i:03}\n" for i in range(900)) + "300\t5000\n")
+    Path("keys").write_text("".join(f"{i:03}\n" for i in range(901)) + "300\t5000\n")
     done = splitsim("presplit", "--algorithm", "quantile", "--regions", 4, "--keys", "keys")
-    assert done.stdout.split() == ["300", "301", "600"]
+    assert done.stdout.split() == ["300", "301", "601"]
     assert "'300' alone has 85%" in done.stderr
 
 
