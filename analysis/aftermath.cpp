@@ -7,10 +7,7 @@
 #include "sim/base/text.h"
 
 namespace splitsim {
-namespace {
 
-// The first moment from `since` on at which the table has no oversized region and no unfinished
-// split.
 Time first_calm(const RunResult& run, std::span<const SplitRecord> splits, int table, Time since) {
   constexpr Time kGapWhileMoving = kMinute;  // a region that is closed counts as neither
   std::vector<std::pair<Time, Time>> unrest;
@@ -30,8 +27,6 @@ Time first_calm(const RunResult& run, std::span<const SplitRecord> splits, int t
   }
   return since;
 }
-
-}  // namespace
 
 std::vector<LoadReport> follow_loads(const RunResult& run, std::span<const SplitRecord> splits) {
   std::vector<LoadReport> loads;

@@ -9,6 +9,10 @@
 
 namespace splitsim {
 
+// The first moment from `since` on at which the table has no oversized region and no unfinished
+// split, or kNever.
+Time first_calm(const RunResult& run, std::span<const SplitRecord> splits, int table, Time since);
+
 // `run` needs only its events, regions and duration.
 std::vector<LoadReport> follow_loads(const RunResult& run, std::span<const SplitRecord> splits);
 

@@ -1,5 +1,7 @@
 #include "analysis/figures.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <functional>
@@ -226,6 +228,7 @@ Summary median_of(const std::vector<const Summary*>& summaries) {
 std::string print_figure(Unit unit, std::optional<double> value) {
   if (!value) return "none";
   if (unit == kBytes) return print_bytes(*value);
+  if (unit == kRate) return fmt::format("{:.2f}", *value);
   if (unit == kSeconds) return print_duration(from_seconds(*value));
   return unit == kShare ? print_percent(*value) : print_count(*value);
 }

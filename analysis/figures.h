@@ -32,7 +32,7 @@ struct Facts {
   Time longest_offline = 0;  // of the regions that still are at the end
 };
 
-enum class Unit : std::uint8_t { kCount, kBytes, kSeconds, kShare };
+enum class Unit : std::uint8_t { kCount, kBytes, kSeconds, kShare, kRate };
 
 struct Figure {
   std::string_view name;

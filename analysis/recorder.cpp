@@ -142,7 +142,8 @@ RunResult Recorder::conclude(Cluster& cluster) {
                    .stopped_early = sampler_.stopped_the_run(),
                    .longest_held_up_chores = cluster.master().most_skipped_runs(),
                    .events = std::move(events_),
-                   .timeline = std::move(sampler_.timeline())};
+                   .timeline = std::move(sampler_.timeline()),
+                   .work = std::move(sampler_.work())};
   std::ranges::stable_sort(result.events, {}, &Event::time);
   const Lineage lineage(result.events);
   result.hotspots = find_hotspots(sampler_.heat(), lineage);

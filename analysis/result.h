@@ -44,6 +44,14 @@ struct Timeline {
   std::vector<std::vector<std::int64_t>> server_compaction_queue;
 };
 
+// The cluster's running totals at a sample.
+struct WorkDone {
+  Time time;
+  double writes;
+  double delayed_writes;
+  double compacted_bytes;
+};
+
 struct Storm {
   Time start;
   Time end;
@@ -121,6 +129,7 @@ struct RunResult {
   std::vector<Event> events;  // in order of time
   std::vector<FinalRegion> regions;
   Timeline timeline;
+  std::vector<WorkDone> work;  // kept only on request
   std::vector<Storm> storms;
   std::vector<Hotspot> hotspots;
   std::vector<LoadReport> loads;

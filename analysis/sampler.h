@@ -15,6 +15,7 @@ struct SamplerOptions {
   Time interval;
   Time duration;
   bool keeps_server_series = false;
+  bool keeps_work = false;
   std::function<void(Time)> on_progress = nullptr;
 };
 
@@ -28,6 +29,7 @@ class Sampler final : public Actor {
   void start(Cluster& cluster) override;
 
   Timeline& timeline() { return timeline_; }
+  std::vector<WorkDone>& work() { return work_; }
   const std::vector<Heat>& heat() const { return heat_; }
   bool stopped_the_run() const { return stopped_; }
 
@@ -44,6 +46,7 @@ class Sampler final : public Actor {
   std::int64_t samples_ = 0;
   std::int64_t samples_per_row_ = 1;
   Timeline timeline_;
+  std::vector<WorkDone> work_;
   std::vector<Heat> heat_;
   Time interval_began_ = 0;
   std::vector<double> writes_before_interval_;  // by server

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times splitsim through `run --json`, beside the bare loops, and prints a Markdown table.
+"""Times splitsim through `--json`, beside the bare loops, and prints a Markdown table.
 
 Usage: run.py BUILD_DIR [WORD...]   Only the cases whose name holds a WORD run, if any is given.
 
@@ -66,12 +66,13 @@ class Bench:
         scenario: Path,
         options: Sequence[str] = (),
         baseline: tuple[str, Timing] | None = None,
+        verb: str = "run",
     ) -> Row:
-        command: list[str | Path] = [self.build / "splitsim", "run", scenario, "--json", *options]
+        command: list[str | Path] = [self.build / "splitsim", verb, scenario, "--json", *options]
         timing = measure(command, self.output)
         with self.output.open() as result:  # whole, it would count in the next child's memory
             head = result.read(4096)
-        summary, _ = json.JSONDecoder().raw_decode(head[head.index("{", 1) :])
+        summary, _ = json.JSONDecoder().raw_decode(head[head.index("{", head.index('"summary"')) :])
         return Row(name, timing, baseline, summary)
 
     def replays(self) -> Iterator[Row]:
@@ -106,6 +107,8 @@ class Bench:
             loop = "heap loop", measure([self.build / "heap_loop"], self.output)
             yield self.run("flow", HERE / "cases/flow.toml", baseline=loop)
             yield self.run("flow, one core", HERE / "cases/flow.toml", ["--jobs=1"], loop)
+        if self.wants("compare"):
+            yield self.run("compare", HERE / "cases/compare.toml", ["--runs=20"], verb="compare")
         if self.wants("example"):
             yield self.run("the README's example", HERE.parent / "scenarios/month-of-writes.toml")
 

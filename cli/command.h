@@ -18,6 +18,7 @@ struct Command {
 };
 
 extern const Command kRunCommand;
+extern const Command kCompareCommand;
 extern const Command kCheckCommand;
 extern const Command kPresplitCommand;
 extern const Command kReferenceCommand;

@@ -16,7 +16,8 @@ namespace {
 constexpr int kBadInput = 2;
 constexpr int kOtherFailure = 3;
 
-const std::array kCommands = {&kRunCommand, &kCheckCommand, &kPresplitCommand, &kReferenceCommand};
+const std::array kCommands = {&kRunCommand, &kCompareCommand, &kCheckCommand, &kPresplitCommand,
+                              &kReferenceCommand};
 
 std::string overview() {
   std::string text =

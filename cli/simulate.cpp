@@ -134,7 +134,7 @@ Study simulate(const Model& model, const RunOptions& options) {
   std::atomic<double> done = 0;
   Workers(at_once).for_each(study.runs.size(), [&](std::size_t run) {
     SamplerOptions sampling{scenario.analysis.sample_interval, scenario.duration,
-                            options.keeps_server_series};
+                            options.keeps_server_series, options.keeps_work};
     if (options.on_progress && scenario.duration > 0) {
       sampling.on_progress = [&, last = Time{0}](Time now) mutable {
         options.on_progress(done += to_seconds(now - std::exchange(last, now)) /

@@ -13,6 +13,7 @@ struct RunOptions {
   int runs = 1;
   int jobs = 1;
   bool keeps_server_series = false;
+  bool keeps_work = false;
   Actor* probe = nullptr;  // joins the first run, and goes before the scenario's own actors
   // Told the share that is done, from any thread.
   std::function<void(double)> on_progress = nullptr;

@@ -10,12 +10,10 @@
 #include "input/limits.h"
 
 namespace splitsim {
-namespace {
 
 namespace fs = std::filesystem;
 
-// A pipe can be read only once, so several runs or workloads need a copy of it.
-void copy_piped_traces(Scenario& scenario, int runs, std::optional<ScratchFolder>& scratch) {
+void PipedTraces::copy(Scenario& scenario, bool runs_again) {
   std::map<std::string, std::vector<InputFile*>> readers;
   for (WorkloadSpec& workload : scenario.workloads) {
     std::error_code ignored;
@@ -24,22 +22,21 @@ void copy_piped_traces(Scenario& scenario, int runs, std::optional<ScratchFolder
       readers[workload.trace->file.path].push_back(&workload.trace->file);
     }
   }
-  int copies = 0;
   for (const auto& [path, files] : readers) {
-    if (runs == 1 && files.size() == 1) continue;
-    if (!scratch) scratch.emplace(fs::temp_directory_path());
-    const fs::path copy = scratch->path() / std::to_string(++copies);
+    if (!runs_again && files.size() == 1) continue;
+    if (!scratch_) scratch_.emplace(fs::temp_directory_path());
+    const auto [copy, is_new] =
+        copies_.try_emplace(path, scratch_->path() / std::to_string(copies_.size()));
+    for (InputFile* file : files) file->path = copy->second;
+    if (!is_new) continue;
     std::ifstream from(path == "-" ? "/dev/stdin" : path, std::ios::binary);
-    std::ofstream to(copy, std::ios::binary);
+    std::ofstream to(copy->second, std::ios::binary);
     if (from.peek() != EOF) to << from.rdbuf();
     if (!to.flush() || from.peek() != EOF)
       throw std::runtime_error("cannot keep a copy of " + files[0]->shown_as + " in " +
-                               scratch->path().parent_path().string());
-    for (InputFile* file : files) file->path = copy.string();
+                               scratch_->path().parent_path().string());
   }
 }
-
-}  // namespace
 
 std::vector<Option> study_options(const char* runs_help, const std::vector<Option>& own) {
   std::vector<Option> options = {
@@ -54,18 +51,20 @@ std::vector<Option> study_options(const char* runs_help, const std::vector<Optio
   return options;
 }
 
-StudyJob::StudyJob(const std::string& path, const Arguments& arguments, int default_runs)
-    : options_{
-          .runs =
-              static_cast<int>(arguments.integer("runs", 1, limits::kRuns).value_or(default_runs)),
-          .jobs =
-              static_cast<int>(arguments.integer("jobs", 1, 1024)
-                                   .value_or(std::max(1U, std::thread::hardware_concurrency())))} {
+RunOptions run_options(const Arguments& arguments, int default_runs, std::uint64_t default_seed) {
   const auto seed =
       arguments.integer("seed", 0, std::numeric_limits<std::int64_t>::max() - limits::kRuns);
+  return {
+      .first_seed = seed ? static_cast<std::uint64_t>(*seed) : default_seed,
+      .runs = static_cast<int>(arguments.integer("runs", 1, limits::kRuns).value_or(default_runs)),
+      .jobs = static_cast<int>(arguments.integer("jobs", 1, 1024)
+                                   .value_or(std::max(1U, std::thread::hardware_concurrency())))};
+}
+
+StudyJob::StudyJob(const std::string& path, const Arguments& arguments, int default_runs) {
   Scenario scenario = read_scenario(path, arguments.all("set"));
-  options_.first_seed = seed ? static_cast<std::uint64_t>(*seed) : scenario.seed;
-  copy_piped_traces(scenario, options_.runs, scratch_);
+  options_ = run_options(arguments, default_runs, scenario.seed);
+  pipes_.copy(scenario, options_.runs > 1);
   model_.emplace(std::move(scenario));
 }
 

@@ -1,9 +1,12 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <nlohmann/json.hpp>
 #include <numeric>
+#include <optional>
 #include <utility>
 
+#include "analysis/comparison.h"
 #include "analysis/figures.h"
 #include "analysis/output/event_rows.h"
 #include "analysis/output/study.h"
@@ -165,6 +168,35 @@ Json run_json(const RunResult& run, std::vector<std::string> warnings) {
       list_json(run.thrashing, run, thrashing_json), "warnings", warnings);
 }
 
+Json cost_json(const Cost& cost, Change change) {
+  constexpr std::array kChanges = {"same", "noise", "better", "worse", "unknown"};
+  const auto value = [](std::optional<double> each) { return each ? number(*each) : Json(); };
+  Json by_seed = Json::array();
+  for (const auto& each : cost.by_seed) by_seed.push_back(value(each));
+  return object("median", value(cost.quantile(0.5)), "change",
+                kChanges.at(static_cast<std::size_t>(change)), "by_seed", std::move(by_seed));
+}
+
+Json variant_json(const Variant& variant, const Comparison& comparison) {
+  Json tables = Json::object();
+  Json thresholds = Json::object();
+  for (std::size_t i = 0; i < variant.tables.size(); ++i) {
+    put(tables, variant.tables[i].name.c_str(), summary_json(variant.tables[i].summary));
+    put(thresholds, variant.tables[i].name.c_str(), number(variant.thresholds[i]));
+  }
+  Json costs = Json::object();
+  for (std::size_t i = 0; i < variant.costs.size(); ++i) {
+    costs[std::string(variant.costs[i].name)] =
+        cost_json(variant.costs[i], change_in(comparison, variant, i));
+  }
+  return object("name", variant.name, "summary", summary_json(variant.summary), "tables",
+                std::move(tables), "thresholds", std::move(thresholds), "costs", std::move(costs));
+}
+
+std::string text_of(const Json& json) {
+  return json.dump(1, ' ', true, Json::error_handler_t::replace) + "\n";
+}
+
 Json study_json(const Study& study) {
   if (study.runs.size() == 1) return run_json(study.runs[0], study.warnings);
   Json tables = Json::object();
@@ -181,8 +213,16 @@ Json study_json(const Study& study) {
 
 }  // namespace
 
-std::string to_json(const Study& study) {
-  return study_json(study).dump(1, ' ', true, Json::error_handler_t::replace) + "\n";
+std::string to_json(const Study& study) { return text_of(study_json(study)); }
+
+std::string to_json(const Comparison& comparison) {
+  Json variants = Json::array();
+  for (const Variant& variant : comparison.variants)
+    variants.push_back(variant_json(variant, comparison));
+  return text_of(object("format_version", kFormatVersion, "seed", comparison.first_seed, "runs",
+                        comparison.seeds, "peak_hours",
+                        Json::array({comparison.peak_hours.start, comparison.peak_hours.end}),
+                        "variants", std::move(variants), "warnings", comparison.warnings));
 }
 
 }  // namespace splitsim

@@ -30,4 +30,8 @@ std::string to_events_csv(const Study& study);
 // The bytes of the file, which are the same for the same study.
 std::string to_hdf5(const Study& study);
 
+struct Comparison;
+std::string to_terminal_text(const Comparison& comparison);
+std::string to_json(const Comparison& comparison);
+
 }  // namespace splitsim

@@ -7,26 +7,12 @@
 
 #include "analysis/figures.h"
 #include "analysis/output/findings.h"
+#include "analysis/output/paragraph.h"
 #include "analysis/output/study.h"
 #include "sim/base/text.h"
 
 namespace splitsim {
 namespace {
-
-constexpr std::size_t kWidth = 100;
-constexpr std::size_t kIndent = 10;
-
-std::string paragraph(std::string_view topic, std::string_view text) {
-  std::string lines = fmt::format("{:{}}", topic, kIndent);
-  while (text.size() > kWidth - kIndent) {
-    const std::size_t space =
-        std::min(text.rfind(' ', kWidth - kIndent), text.find(' ', kWidth - kIndent));
-    if (space == std::string_view::npos) break;
-    lines += fmt::format("{}\n{:{}}", text.substr(0, space), "", kIndent);
-    text.remove_prefix(space + 1);
-  }
-  return lines + std::string(text) + "\n";
-}
 
 // The region count at even steps through the run, under their times.
 std::string region_counts(const RunResult& run) {
