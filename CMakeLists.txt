@@ -52,7 +52,8 @@ splitsim_layer(sim PRIVATE Boost::headers)
 splitsim_layer(input USES sim PRIVATE PkgConfig::toml PkgConfig::zstd pugixml::pugixml ZLIB::ZLIB)
 splitsim_layer(policies USES sim input PRIVATE Boost::headers)
 splitsim_layer(workloads USES sim input)
-splitsim_layer(analysis USES sim PRIVATE Boost::headers HDF5::HDF5 nlohmann_json::nlohmann_json)
+splitsim_layer(analysis USES sim PRIVATE Boost::headers HDF5::HDF5 nlohmann_json::nlohmann_json
+  pugixml::pugixml)
 splitsim_layer(cli USES sim input policies workloads analysis PRIVATE Boost::program_options)
 
 add_executable(splitsim cli/main.cpp)

@@ -13,8 +13,10 @@ Verdict judge(const Assertion& assertion, const std::vector<RunResult>& runs) {
     return figure_of(assertion.table < 0 ? run->summary : run->tables[assertion.table].summary,
                      figure.name);
   };
-  Verdict verdict{true, (assertion.table < 0 ? "" : runs[0].tables[assertion.table].name + ": ") +
-                            std::string(figure.name)};
+  const std::string subject =
+      (assertion.table < 0 ? "" : runs[0].tables[assertion.table].name + ": ") +
+      std::string(figure.name);
+  Verdict verdict{true, subject, subject};
   const auto print = [&figure](std::optional<double> value) {
     return value && figure.unit == Unit::kShare ? fmt::format("{:.4g}%", 100 * *value)
                                                 : print_figure(figure.unit, value);
@@ -32,6 +34,7 @@ Verdict judge(const Assertion& assertion, const std::vector<RunResult>& runs) {
         std::ceil(assertion.quantile * static_cast<double>(runs.size()) - 1e-9));
     const RunResult* deciding = sorted[std::max<std::size_t>(rank, 1) - 1];
     verdict.holds &= badness(deciding) <= sign * limit;
+    verdict.name += fmt::format(", {} {}", words, print(limit));
     verdict.text += fmt::format(", {} {}: {} with seed {}", words, print(limit),
                                 print(value_of(deciding)), deciding->seed);
   };

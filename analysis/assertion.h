@@ -19,6 +19,7 @@ struct Assertion {
 
 struct Verdict {
   bool holds;
+  std::string name;  // the figure and its limits, which are the same on every run
   std::string text;
 };
 

@@ -47,9 +47,9 @@ void print_warnings(const std::vector<std::string>& warnings) {
 }
 
 OutputFolder::OutputFolder(const std::string& path, std::vector<std::string> names,
-                           const std::vector<InputFile>& inputs)
+                           const std::vector<InputFile>& inputs, const std::string& option_name)
     : names_(std::move(names)) {
-  const Origin option{"--out"};
+  const Origin option{option_name};
   if (path.empty()) throw InputError(option, "expected a folder");
   std::error_code ignored;
   path_ = fs::absolute(path).lexically_normal();
@@ -64,7 +64,7 @@ OutputFolder::OutputFolder(const std::string& path, std::vector<std::string> nam
       if (fs::equivalent(input.path, path_ / name, ignored))
         throw InputError(
             option,
-            fmt::format("writing {} would replace an input; choose another folder", input.path));
+            fmt::format("writing {} would replace an input; choose another place", input.path));
     }
   }
   const ScratchFolder trial(existing_ancestor_);

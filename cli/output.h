@@ -22,7 +22,7 @@ class OutputFolder {
  public:
   // Refuses at once if `names` could not be written there, or would replace one of `inputs`.
   OutputFolder(const std::string& path, std::vector<std::string> names,
-               const std::vector<InputFile>& inputs);
+               const std::vector<InputFile>& inputs, const std::string& option_name);
 
   // One content for each name.
   void publish(const std::vector<std::string>& contents) const;

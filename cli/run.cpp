@@ -15,7 +15,7 @@ Outcome run(const Arguments& arguments) {
   std::optional<OutputFolder> folder;
   if (const auto path = arguments.text("out"))
     folder.emplace(*path, std::vector<std::string>{"summary.json", "events.csv", "run.h5"},
-                   job->model().scenario.files);
+                   job->model().scenario.files, "--out");
   const Study study = job->run(folder.has_value());
   job.reset();  // its scratch folder would outlive a broken pipe
 

@@ -61,8 +61,10 @@ RunOptions run_options(const Arguments& arguments, int default_runs, std::uint64
                                    .value_or(std::max(1U, std::thread::hardware_concurrency())))};
 }
 
-StudyJob::StudyJob(const std::string& path, const Arguments& arguments, int default_runs) {
+StudyJob::StudyJob(const std::string& path, const Arguments& arguments, int default_runs,
+                   const std::function<void(Scenario&)>& amend) {
   Scenario scenario = read_scenario(path, arguments.all("set"));
+  if (amend) amend(scenario);
   options_ = run_options(arguments, default_runs, scenario.seed);
   pipes_.copy(scenario, options_.runs > 1);
   model_.emplace(std::move(scenario));

@@ -1,6 +1,7 @@
 // What the commands that simulate a scenario share.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -31,7 +32,8 @@ class PipedTraces {
 // A scenario that is read, checked and ready to run as the options say.
 class StudyJob {
  public:
-  StudyJob(const std::string& path, const Arguments& arguments, int default_runs);
+  StudyJob(const std::string& path, const Arguments& arguments, int default_runs,
+           const std::function<void(Scenario&)>& amend = nullptr);
 
   const Model& model() const { return *model_; }
   // Shows progress on a terminal.
