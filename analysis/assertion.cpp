@@ -10,8 +10,7 @@ namespace splitsim {
 Verdict judge(const Assertion& assertion, const std::vector<RunResult>& runs) {
   const Figure& figure = *assertion.figure;
   const auto value_of = [&](const RunResult* run) {
-    return figure_of(assertion.table < 0 ? run->summary : run->tables[assertion.table].summary,
-                     figure.name);
+    return figure_of(run->summary_of(assertion.table), figure.name);
   };
   const std::string subject =
       (assertion.table < 0 ? "" : runs[0].tables[assertion.table].name + ": ") +

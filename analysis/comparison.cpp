@@ -60,8 +60,7 @@ std::vector<Cost> costs_of(std::span<const RunResult> runs, const WallClock& clo
                            DailyHours peak_hours) {
   std::vector<Cost> costs;
   for (const std::string_view name : kComparedFigures) {
-    Cost& cost =
-        costs.emplace_back(Cost{name, std::ranges::find(figures(), name, &Figure::name)->unit, {}});
+    Cost& cost = costs.emplace_back(Cost{name, figure_named(name).unit, {}});
     for (const RunResult& run : runs) cost.by_seed.push_back(figure_of(run.summary, name));
   }
   std::vector<Timing> timings;

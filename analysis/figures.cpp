@@ -193,6 +193,11 @@ const std::vector<Figure> kFigures = {
 
 std::span<const Figure> figures() { return kFigures; }
 
+const Figure& figure_named(std::string_view name) {
+  return kFigures.at(static_cast<std::size_t>(std::ranges::find(kFigures, name, &Figure::name) -
+                                              kFigures.begin()));
+}
+
 Summary summarize(const Facts& facts) {
   Summary summary;
   for (const Figure& figure : kFigures) {
@@ -205,8 +210,7 @@ Summary summarize(const Facts& facts) {
 }
 
 std::optional<double> figure_of(const Summary& summary, std::string_view name) {
-  return summary.at(static_cast<std::size_t>(std::ranges::find(kFigures, name, &Figure::name) -
-                                             kFigures.begin()));
+  return summary.at(static_cast<std::size_t>(&figure_named(name) - kFigures.data()));
 }
 
 Summary median_of(const std::vector<const Summary*>& summaries) {

@@ -42,6 +42,8 @@ struct Figure {
 };
 
 std::span<const Figure> figures();
+// It must exist.
+const Figure& figure_named(std::string_view name);
 
 Summary summarize(const Facts& facts);
 // The value of a figure that exists.

@@ -135,6 +135,9 @@ struct RunResult {
   std::vector<LoadReport> loads;
   std::vector<Thrashing> thrashing;
   std::vector<std::string> warnings;
+
+  // Of one table, or of the cluster for -1.
+  const Summary& summary_of(int table) const { return table < 0 ? summary : tables[table].summary; }
 };
 
 }  // namespace splitsim

@@ -14,10 +14,8 @@ namespace {
 
 double highest(const Study& study, int table, std::string_view figure) {
   double most = 0;
-  for (const RunResult& run : study.runs) {
-    const Summary& summary = table < 0 ? run.summary : run.tables[table].summary;
-    most = std::max(most, figure_of(summary, figure).value_or(0));
-  }
+  for (const RunResult& run : study.runs)
+    most = std::max(most, figure_of(run.summary_of(table), figure).value_or(0));
   return most;
 }
 

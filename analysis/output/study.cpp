@@ -10,8 +10,7 @@ namespace splitsim {
 
 Summary median_summary(const Study& study, int table) {
   std::vector<const Summary*> summaries;
-  for (const RunResult& run : study.runs)
-    summaries.push_back(table < 0 ? &run.summary : &run.tables[table].summary);
+  for (const RunResult& run : study.runs) summaries.push_back(&run.summary_of(table));
   return median_of(summaries);
 }
 

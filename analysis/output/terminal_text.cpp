@@ -85,7 +85,7 @@ std::string several_runs(const Study& study) {
   const Summary medians = median_summary(study);
   std::string text = fmt::format("{:34}{:>17}{:>17}{:>17}\n", "", "median", "lowest", "highest");
   for (const std::string_view name : kShown) {
-    const Unit unit = std::ranges::find(figures(), name, &Figure::name)->unit;
+    const Unit unit = figure_named(name).unit;
     const auto of_run = [&](const RunResult& run) {
       return figure_of(run.summary, name).value_or(HUGE_VAL);
     };
