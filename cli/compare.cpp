@@ -71,7 +71,7 @@ Comparison run_variants(const Arguments& arguments) {
   std::vector<NamedScenario> variants = read_variants(arguments);
   RunOptions options = run_options(arguments, kDefaultRuns, variants.front().scenario.seed);
   options.keeps_work = true;
-  PipedTraces pipes;
+  SharedTraces pipes;
   std::deque<Model> models;
   for (NamedScenario& variant : variants) {
     pipes.copy(variant.scenario, true);

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "cli/arguments.h"
-#include "cli/scratch.h"
+#include "cli/shared_traces.h"
 #include "cli/simulate.h"
 
 namespace splitsim {
@@ -17,17 +17,6 @@ namespace splitsim {
 std::vector<Option> study_options(const char* runs_help, const std::vector<Option>& own);
 
 RunOptions run_options(const Arguments& arguments, int default_runs, std::uint64_t default_seed);
-
-// A pipe can be read only once, so several runs or workloads need a copy of it.
-class PipedTraces {
- public:
-  // Points the scenario's traces at copies, which last as long as this does.
-  void copy(Scenario& scenario, bool runs_again);
-
- private:
-  std::optional<ScratchFolder> scratch_;
-  std::map<std::string, std::string> copies_;
-};
 
 // A scenario that is read, checked and ready to run as the options say.
 class StudyJob {
@@ -41,7 +30,7 @@ class StudyJob {
 
  private:
   RunOptions options_;
-  PipedTraces pipes_;
+  SharedTraces pipes_;
   std::optional<Model> model_;
 };
 
