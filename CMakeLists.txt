@@ -17,6 +17,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE ON)
 
 find_package(Boost REQUIRED COMPONENTS program_options)
+find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(HDF5 REQUIRED COMPONENTS C)
 find_package(nlohmann_json REQUIRED)
@@ -49,11 +50,12 @@ endif()
 
 include(cmake/layer.cmake)
 splitsim_layer(sim PRIVATE Boost::headers)
-splitsim_layer(input USES sim PRIVATE PkgConfig::toml PkgConfig::zstd pugixml::pugixml ZLIB::ZLIB)
+splitsim_layer(input USES sim PRIVATE PkgConfig::toml PkgConfig::zstd pugixml::pugixml ZLIB::ZLIB
+  nlohmann_json::nlohmann_json)
 splitsim_layer(policies USES sim input PRIVATE Boost::headers)
 splitsim_layer(workloads USES sim input)
 splitsim_layer(analysis USES sim PRIVATE Boost::headers HDF5::HDF5 nlohmann_json::nlohmann_json
-  pugixml::pugixml)
+  pugixml::pugixml Eigen3::Eigen)
 splitsim_layer(cli USES sim input policies workloads analysis PRIVATE Boost::program_options)
 
 add_executable(splitsim cli/main.cpp)

@@ -123,6 +123,16 @@ Node parse_document(std::string_view toml, const std::string& source) {
   }
 }
 
+std::string toml_string(std::string_view text) {
+  const toml::value<std::string> value{std::string(text)};
+  std::ostringstream printed;
+  printed << toml::toml_formatter(value, toml::format_flags::allow_unicode_strings |
+                                             (text.find('\\') != std::string_view::npos
+                                                  ? toml::format_flags::allow_literal_strings
+                                                  : toml::format_flags::none));
+  return printed.str();
+}
+
 void apply_override(Node& root, std::string_view assignment) {
   const std::size_t equals = assignment.find('=');
   const Origin origin{"--set " + std::string(trim(assignment.substr(0, equals)))};

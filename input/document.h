@@ -25,6 +25,9 @@ struct Node {
 
 Node parse_document(std::string_view toml, const std::string& source);
 
+// As a TOML string: in '...' where it can be, so that a key's \xHH stays readable.
+std::string toml_string(std::string_view text);
+
 // Applies "PATH=VALUE". A path names a place in the scenario, or an HBase setting.
 void apply_override(Node& root, std::string_view assignment);
 
