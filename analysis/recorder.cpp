@@ -11,6 +11,7 @@
 #include "analysis/run_warnings.h"
 #include "sim/base/text.h"
 #include "sim/cluster.h"
+#include "sim/server/next_check.h"
 
 namespace splitsim {
 namespace {
@@ -80,7 +81,7 @@ FinalRegion describe(const Region& region) {
       last.oldest_file_age = std::max(last.oldest_file_age, region.server->now() - file.modified);
   }
   if (region.oversized) {
-    NextCheck check = region.server->splitter().next_check(region);
+    NextCheck check = next_check(region);
     last.next_check = std::move(check.words);
     last.checked_soon = check.soon;
   }

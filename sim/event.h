@@ -34,12 +34,14 @@ enum class EventKind : std::uint8_t {
   kBulkLoad,  // `bytes` were loaded in `count` rounds, and `threshold` bytes were cut again
   kFlush,     // these two are reported only on request
   kCompaction,
+  kSplitCheck,  // of a followed key's region, by the server and whatever the outcome
 };
 
 constexpr std::string_view name_of(EventKind kind) {
-  constexpr std::array<std::string_view, 12> kNames = {
-      "split", "split_refused", "references_compacted", "stall",     "oversized", "merge",
-      "move",  "action",        "action_refused",       "bulk_load", "flush",     "compaction"};
+  constexpr std::array<std::string_view, 13> kNames = {
+      "split",      "split_refused", "references_compacted", "stall",     "oversized", "merge",
+      "move",       "action",        "action_refused",       "bulk_load", "flush",     "compaction",
+      "split_check"};
   return kNames.at(static_cast<std::size_t>(kind));
 }
 

@@ -64,21 +64,42 @@ struct Tally {
     return total;
   }
 
-  // Adds the counts, and keeps the higher of each peak.
+  void note_files(std::int64_t region_bytes, int store_files) {
+    largest_region_bytes = std::max(largest_region_bytes, region_bytes);
+    most_store_files = std::max(most_store_files, store_files);
+  }
+
+  // Each region's files must be noted again.
+  void restart_peaks() {
+    largest_region_bytes = most_store_files = 0;
+    longest_compaction_wait = 0;
+    most_regions = regions;
+    longest_queue = queued_compactions;
+  }
+
+  // `sign` is 1 or -1.
+  void add_counts(const Tally& other, int sign) {
+    writes += sign * other.writes;
+    failed_writes += sign * other.failed_writes;
+    delayed_writes += sign * other.delayed_writes;
+    for (std::size_t i = 0; i < flushed.size(); ++i)
+      flushed[i] += {sign * other.flushed[i].files, sign * other.flushed[i].bytes};
+    compacted += {sign * other.compacted.files, sign * other.compacted.bytes};
+    major_compactions += sign * other.major_compactions;
+    aborted_compactions += sign * other.aborted_compactions;
+  }
+
   void merge(const Tally& other) {
-    writes += other.writes;
-    failed_writes += other.failed_writes;
-    delayed_writes += other.delayed_writes;
-    for (std::size_t i = 0; i < flushed.size(); ++i) flushed[i] += other.flushed[i];
-    compacted += other.compacted;
-    major_compactions += other.major_compactions;
-    aborted_compactions += other.aborted_compactions;
+    add_counts(other, 1);
     store_bytes += other.store_bytes;
     remote_bytes += other.remote_bytes;
     regions += other.regions;
     queued_compactions += other.queued_compactions;
-    largest_region_bytes = std::max(largest_region_bytes, other.largest_region_bytes);
-    most_store_files = std::max(most_store_files, other.most_store_files);
+    raise_peaks(other);
+  }
+
+  void raise_peaks(const Tally& other) {
+    note_files(other.largest_region_bytes, other.most_store_files);
     most_regions = std::max(most_regions, other.most_regions);
     longest_queue = std::max(longest_queue, other.longest_queue);
     longest_compaction_wait = std::max(longest_compaction_wait, other.longest_compaction_wait);

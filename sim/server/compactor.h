@@ -39,6 +39,7 @@ class Compactor {
 
   int queued() const { return static_cast<int>(short_queue_.size() + long_queue_.size()); }
   int longest_queue() const { return longest_queue_; }
+  void restart_peak() { longest_queue_ = queued(); }
   // Counts the wait of requests that are still queued.
   void end_waits();
 

@@ -246,8 +246,7 @@ void RegionServer::files_changed(Region& region, Store& store, std::int64_t adde
   tally.remote_bytes +=
       store.remote_bytes - std::exchange(store.counted_remote_bytes, store.remote_bytes);
   reports_[region.slot].store_bytes = region.store_bytes();
-  tally.largest_region_bytes = std::max(tally.largest_region_bytes, region.store_bytes());
-  tally.most_store_files = std::max(tally.most_store_files, store.file_count());
+  tally.note_files(region.store_bytes(), store.file_count());
   const double pressure = store.pressure();
   if (pressure != store.counted_pressure)
     throttle_.replace_pressure(std::exchange(store.counted_pressure, pressure), pressure);
@@ -278,6 +277,16 @@ void RegionServer::after_flush(Region& region, const std::function<void()>& task
   region.when_idle.emplace_back([this, &region, task, began = region.flush.began] {
     region.flush.running&& region.flush.began == began ? after_flush(region, task) : task();
   });
+}
+
+void RegionServer::restart_peaks() {
+  for (auto& [index, hosted] : hosted_) hosted.tally.restart_peaks();
+  for (const Region* region : regions_) {
+    for (const Store& store : region->stores)
+      region->hosted->tally.note_files(region->store_bytes(), store.file_count());
+  }
+  most_user_regions_ = user_regions_;
+  compactor_.restart_peak();
 }
 
 void RegionServer::note_queue_peaks() {
@@ -319,7 +328,7 @@ Event RegionServer::event(EventKind kind, const Region& region) const {
 
 Event* RegionServer::report_work(EventKind kind, const Region& region, Time began,
                                  std::int64_t bytes) {
-  if (!spec_.reports_all_work) return nullptr;
+  if (!spec_.reports_all_work && !holds_followed_key(region)) return nullptr;
   Event& work = journal_.emplace_back(event(kind, region));
   work.began = began;
   work.bytes = bytes;

@@ -111,6 +111,8 @@ class RegionServer {
   void work_ended(Region& region);
   void after_flush(Region& region, const std::function<void()>& task);
   void note_queue_peaks();
+  // Lowers every peak to the present value.
+  void restart_peaks();
   // Reports what is still under way at the end of the run.
   void end_spells();
 
@@ -129,6 +131,11 @@ class RegionServer {
   Journal& journal() { return journal_; }
   Event event(EventKind kind) const;
   Event event(EventKind kind, const Region& region) const;
+  bool holds_followed_key(const Region& region) const {
+    const auto& followed = spec_.followed_key;
+    return followed && followed->table == region.info->table &&
+           region.range().contains(followed->key);
+  }
   // Adds an event for a flush or compaction if those are wanted.
   Event* report_work(EventKind kind, const Region& region, Time began, std::int64_t bytes);
 

@@ -7,7 +7,6 @@
 
 #include "sim/base/text.h"
 #include "sim/master/master.h"
-#include "sim/server/recent_writes.h"
 #include "sim/server/region_server.h"
 
 namespace splitsim {
@@ -22,6 +21,25 @@ constexpr std::array<TriggerWords, 3> kTriggerWords = {
     {{"flush", "after a flush"},
      {"delayed_flush", "when a flush was delayed"},
      {"compaction", "after a compaction"}}};
+
+const Refusal kNoSplitKey = {
+    "no_split_key",
+    "its largest file offers no split key, as the middle block begins with the file's "
+    "first or last row; one row cannot be divided"};
+
+bool has_blocking_files(const Region& region) {
+  return region.fullest_store().priority() < Store::kUserPriority &&
+         !region.settings().split_despite_blocking_files;
+}
+
+Refusal blocked_by_files(const Region& region) {
+  const Store& fullest = region.fullest_store();
+  return {
+      "too_many_files",
+      fmt::format("a store has {} files, and {} block a split (hbase.hstore.blockingStoreFiles); "
+                  "hbase.hregion.split.ignore.blocking.enabled waives this",
+                  fullest.file_count(), fullest.family->blocking_files)};
+}
 
 }  // namespace
 
@@ -68,77 +86,43 @@ Refusal Splitter::blocked_by_references(const Region& region) const {
                                     counted(server_.compactor().queued(), "compaction request"))};
 }
 
-NextCheck Splitter::next_check(const Region& region) const {
-  const Time now = server_.now();
-  if (region.state != RegionState::kOpen) return {"it is being closed", true};
-  if (region.split_size() <= region.threshold) {
-    if (region.table->splitter_stops >= now)
-      return {"only the managed splitter will split it, when its budget allows", true};
-    return {
-        fmt::format("the managed splitter stopped at {}, and the table's policy will not split it",
-                    print_duration(region.table->splitter_stops))};
-  }
-  if (std::ranges::any_of(region.stores,
-                          [](const Store& store) { return store.compactions_requested > 0; })) {
-    return {"the next check comes when its compaction ends", true};
-  }
-  const bool written =
-      write_rate(region, now - 1) > 0 || std::ranges::any_of(region.stores, [](const Store& store) {
-        return !store.memstore.empty();
-      });
-  if (written) return {"the next check comes with its next flush", true};
-  Time first = kNever;
-  bool major = false;
-  for (const Store& store : region.stores) {
-    const bool minor =
-        store.needs_compaction() && select_compaction(store, {now, false, false}).files.size() > 0;
-    const Time due = server_.compactor().next_check(
-        store, std::max(now + 1, minor ? now : major_compaction_due(store.files, *store.family)));
-    if (due < first) major = !minor;
-    first = std::min(first, due);
-  }
-  if (first == kNever || !region.settings().compaction_enabled) {
-    return {
-        "nothing will check it, as HBase has no timer for splits; only writes, a split by hand or "
-        "a major compaction will"};
-  }
-  return {fmt::format("without writes, nothing checks it until the {} that starts at {}",
-                      major ? "periodic major compaction" : "compaction checker's compaction",
-                      print_duration(first))};
-}
-
 Splitter::Outcome Splitter::check(Region& region, SplitTrigger trigger) {
   if (region.table->is_system || region.state >= RegionState::kClosing) return {};
+  if (server_.holds_followed_key(region)) report_check(region, trigger);
   if (!policy_wants_split(region)) {
     region.refusal.end(server_.journal());
     return {};
   }
   if (region.has_references(server_.now())) {
     const auto cause = region.reference_count() == 0 ? "references_not_archived" : "references";
-    report_refusal(region, cause, [&] { return blocked_by_references(region).reason; });
+    report_refusal(region, cause, [&] { return blocked_by_references(region); });
     return {};
   }
   const std::optional<Key> key = split_key(region);
   if (!key) {
-    report_refusal(region, "no_split_key", [] {
-      return "its largest file offers no split key, as the middle block begins with the file's "
-             "first or last row; one row cannot be divided";
-    });
+    report_refusal(region, kNoSplitKey.cause, [] { return kNoSplitKey; });
     return {};
   }
   if (!region.range().contains(*key)) {
     report_refusal(region, "key_outside_region",
-                   [&] { return server_.master().objection_to_split(region, *key)->reason; });
+                   [&] { return *server_.master().objection_to_split(region, *key); });
     return {};
   }
-  if (blocked_by_server(region)) return {.has_key = true};
+  if (at_region_limit()) {
+    report_refusal(region, "region_split_limit", [&] { return blocked_by_region_limit(); });
+    return {.has_key = true};
+  }
+  if (has_blocking_files(region)) {
+    report_refusal(region, "too_many_files", [&] { return blocked_by_files(region); });
+    return {.has_key = true};
+  }
   if (region.state != RegionState::kOpen) return {.has_key = true, .asked_master = true};
 
   if (auto refusal = server_.master().objection_to_split(region, *key)) {
     report_refusal(region, refusal->cause, [&] {
-      return refusal->reason + (trigger == SplitTrigger::kFlush
-                                    ? ". As it asks for a split, its flushes request no compaction"
-                                    : "");
+      if (trigger == SplitTrigger::kFlush)
+        refusal->reason += ". As it asks for a split, its flushes request no compaction";
+      return *refusal;
     });
   } else {
     const TriggerWords& words = kTriggerWords[static_cast<std::size_t>(trigger)];
@@ -149,29 +133,37 @@ Splitter::Outcome Splitter::check(Region& region, SplitTrigger trigger) {
   return {.has_key = true, .asked_master = true};
 }
 
-bool Splitter::blocked_by_server(Region& region) {
-  const int limit = server_.settings().region_split_limit;
-  if (server_.online_regions() >= limit) {
-    report_refusal(region, "region_split_limit", [&] {
-      return fmt::format(
-          "the server has {} regions, and asks for no split from {} on "
-          "(hbase.regionserver.regionSplitLimit)",
-          server_.online_regions(), limit);
-    });
-    return true;
-  }
-  const Store& fullest = region.fullest_store();
-  if (fullest.priority() < Store::kUserPriority &&
-      !region.settings().split_despite_blocking_files) {
-    report_refusal(region, "too_many_files", [&] {
-      return fmt::format(
-          "a store has {} files, and {} block a split (hbase.hstore.blockingStoreFiles); "
-          "hbase.hregion.split.ignore.blocking.enabled waives this",
-          fullest.file_count(), fullest.family->blocking_files);
-    });
-    return true;
-  }
-  return false;
+std::vector<Refusal> Splitter::obstacles(const Region& region) const {
+  std::vector<Refusal> found;
+  const bool has_references = region.has_references(server_.now());
+  if (has_references) found.push_back(blocked_by_references(region));
+  const std::optional<Key> key = has_references ? std::nullopt : split_key(region);
+  if (!key && !has_references && region.store_bytes() > 0) found.push_back(kNoSplitKey);
+  if (at_region_limit()) found.push_back(blocked_by_region_limit());
+  if (has_blocking_files(region)) found.push_back(blocked_by_files(region));
+  // Without a key, the Master's other objections still hold.
+  if (auto refusal =
+          server_.master().objection_to_split(region, key.value_or(region.range().start + '\0')))
+    found.push_back(std::move(*refusal));
+  return found;
+}
+
+bool Splitter::at_region_limit() const {
+  return server_.online_regions() >= server_.settings().region_split_limit;
+}
+
+Refusal Splitter::blocked_by_region_limit() const {
+  return {"region_split_limit",
+          fmt::format("the server has {} regions, and asks for no split from {} on "
+                      "(hbase.regionserver.regionSplitLimit)",
+                      server_.online_regions(), server_.settings().region_split_limit)};
+}
+
+void Splitter::report_check(const Region& region, SplitTrigger trigger) {
+  Event& check = server_.journal().emplace_back(server_.event(EventKind::kSplitCheck, region));
+  check.bytes = region.split_size();
+  check.threshold = region.threshold;
+  check.cause = kTriggerWords[static_cast<std::size_t>(trigger)].cause;
 }
 
 std::string Splitter::explain_size(const Region& region) const {
@@ -190,8 +182,8 @@ std::string Splitter::explain_size(const Region& region) const {
                : ""));
 }
 
-template <class Explain>
-void Splitter::report_refusal(Region& region, std::string_view cause, Explain explain) {
+template <class Describe>
+void Splitter::report_refusal(Region& region, std::string_view cause, Describe describe) {
   if (region.state != RegionState::kOpen) return;
   Event* event = region.refusal.ongoing(cause, 0);
   if (event == nullptr) {
@@ -201,7 +193,7 @@ void Splitter::report_refusal(Region& region, std::string_view cause, Explain ex
     event->cause = cause;
     event->bytes = region.split_size();
     event->threshold = region.threshold;
-    event->reason = fmt::format("{}{}{}", explain_size(region), kBeforeBlocker, explain());
+    event->reason = fmt::format("{}{}{}", explain_size(region), kBeforeBlocker, describe().reason);
   }
   event->time = server_.now();
   event->count += 1;

@@ -17,11 +17,6 @@ struct Refusal {
   std::string reason;
 };
 
-struct NextCheck {
-  std::string words;
-  bool soon = false;  // in the normal course of things
-};
-
 // The server's side of an automatic split: HBase's checkSplit and requestSplit. A region that its
 // policy wants split and that stays whole is reported, with what blocked it.
 class Splitter {
@@ -35,8 +30,8 @@ class Splitter {
 
   // The key that the region offers, after its policy and its table have shortened it.
   static std::optional<Key> split_key(const Region& region);
-  // What will next look at an oversized region.
-  NextCheck next_check(const Region& region) const;
+  // Everything but its size that keeps the server's own check from splitting the region now.
+  std::vector<Refusal> obstacles(const Region& region) const;
   Refusal blocked_by_references(const Region& region) const;
 
  private:
@@ -47,10 +42,13 @@ class Splitter {
 
   Outcome check(Region& region, SplitTrigger trigger);
   bool policy_wants_split(Region& region);
-  bool blocked_by_server(Region& region);
+  bool at_region_limit() const;
+  Refusal blocked_by_region_limit() const;
   std::string explain_size(const Region& region) const;
-  template <class Explain>
-  void report_refusal(Region& region, std::string_view cause, Explain explain);
+  void report_check(const Region& region, SplitTrigger trigger);
+  // `describe` gives the Refusal, and is called only when `cause` is new.
+  template <class Describe>
+  void report_refusal(Region& region, std::string_view cause, Describe describe);
 
   RegionServer& server_;
 };
