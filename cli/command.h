@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <string_view>
 #include <vector>
 
@@ -17,10 +19,19 @@ struct Command {
   Outcome (*execute)(const Arguments&);
 };
 
-extern const Command kRunCommand;
-extern const Command kCompareCommand;
-extern const Command kCheckCommand;
-extern const Command kPresplitCommand;
-extern const Command kReferenceCommand;
+// Every command, in the order of the help. Each is defined in a file of its own.
+// clang-format off
+#define SPLITSIM_COMMANDS(X) \
+  X(kRunCommand)             \
+  X(kCompareCommand)         \
+  X(kCheckCommand)           \
+  X(kPresplitCommand)        \
+  X(kReferenceCommand)
+// clang-format on
+
+#define SPLITSIM_DECLARE(command) extern const Command command;
+#define SPLITSIM_ADDRESS(command) &(command),
+SPLITSIM_COMMANDS(SPLITSIM_DECLARE)
+inline constexpr std::array kCommands = {SPLITSIM_COMMANDS(SPLITSIM_ADDRESS)};
 
 }  // namespace splitsim

@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include <array>
 #include <cstdio>
 #include <exception>
 
@@ -15,9 +14,6 @@ namespace {
 
 constexpr int kBadInput = 2;
 constexpr int kOtherFailure = 3;
-
-const std::array kCommands = {&kRunCommand, &kCompareCommand, &kCheckCommand, &kPresplitCommand,
-                              &kReferenceCommand};
 
 std::string overview() {
   std::string text =
