@@ -11,12 +11,22 @@
 namespace splitsim {
 namespace {
 
+constexpr std::int64_t kNoneMergeable = std::numeric_limits<std::int32_t>::max();
+
 // Enough of a table's sizes to tell that most runs have nothing to do.
 struct Overview {
+  int table = 0;
   std::int64_t megabytes = 0;
   std::size_t regions = 0;
   std::int64_t largest = 0;
-  std::int64_t smallest_mergeable = std::numeric_limits<std::int32_t>::max();
+  std::int64_t smallest_mergeable = kNoneMergeable;
+
+  void add(const Overview& other) {
+    megabytes += other.megabytes;
+    regions += other.regions;
+    largest = std::max(largest, other.largest);
+    smallest_mergeable = std::min(smallest_mergeable, other.smallest_mergeable);
+  }
 };
 
 class Normalizer final : public Actor {
@@ -46,6 +56,25 @@ class Normalizer final : public Actor {
             cluster_->now() - report.created, open};
   }
 
+  // One overview for each stretch of the server's reports that is of one table.
+  void survey(const RegionServer& server, const std::vector<const NormalizerRules*>& rules,
+              std::vector<Overview>& stretches) const {
+    stretches.clear();
+    const Time last_report = last_report_of(server);
+    const auto end = server.reports().end();
+    for (auto report = server.reports().begin(); report != end;) {
+      Overview stretch{report->table};
+      const NormalizerRules* own = rules[stretch.table];
+      for (; report != end && report->table == stretch.table; ++report) {
+        if (own == nullptr) continue;
+        const SizedRegion region = size_up(*report, last_report, true);
+        stretch.add({stretch.table, region.megabytes, 1, region.megabytes,
+                     may_merge(region, *own) ? region.megabytes : kNoneMergeable});
+      }
+      if (own != nullptr) stretches.push_back(stretch);
+    }
+  }
+
   void run() {
     cluster_->catch_up();
     if (cluster_->master().regions_in_transition() > 0) return;
@@ -54,19 +83,12 @@ class Normalizer final : public Actor {
       const auto found = settings_.rules.find(table.definition);
       rules.push_back(found == settings_.rules.end() ? nullptr : &found->second);
     }
+    by_server_.resize(cluster_->servers().size());
+    cluster_->for_each_server(
+        [&](const RegionServer& server) { survey(server, rules, by_server_[server.index()]); });
     std::vector<Overview> overviews(rules.size());
-    for (const RegionServer* server : cluster_->servers()) {
-      const Time last_report = last_report_of(*server);
-      for (const RegionReport& report : server->reports()) {
-        if (rules[report.table] == nullptr) continue;
-        const SizedRegion region = size_up(report, last_report, true);
-        Overview& overview = overviews[report.table];
-        overview.megabytes += region.megabytes;
-        ++overview.regions;
-        overview.largest = std::max(overview.largest, region.megabytes);
-        if (may_merge(region, *rules[report.table]))
-          overview.smallest_mergeable = std::min(overview.smallest_mergeable, region.megabytes);
-      }
+    for (const std::vector<Overview>& stretches : by_server_) {
+      for (const Overview& stretch : stretches) overviews[stretch.table].add(stretch);
     }
     for (int table = 0; table < std::ssize(rules); ++table) {
       if (rules[table] == nullptr) continue;
@@ -129,6 +151,7 @@ class Normalizer final : public Actor {
   const NormalizerSettings& settings_;
   Cluster* cluster_ = nullptr;
   Random random_;
+  std::vector<std::vector<Overview>> by_server_;
 };
 
 }  // namespace

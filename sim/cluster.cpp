@@ -6,6 +6,8 @@
 namespace splitsim {
 namespace {
 
+constexpr std::size_t kRegionsThatStayInCache = 3000;
+
 void append_heirs(Region* region, std::vector<Region*>& heirs, std::vector<Region*>& pending) {
   for (pending = {region}; !pending.empty();) {
     Region* next = pending.back();
@@ -104,19 +106,24 @@ RegionServer& Cluster::caught_up(RegionServer& server) const {
 void Cluster::catch_up() {
   find_watched();
   for (RegionServer* server : watched_) server->run_until(now_);
-  const auto catch_up_one = [this](std::size_t index) {
-    RegionServer& server = *servers_[index];
-    server.run_ahead(now_);
+  const auto catch_up_one = [this](RegionServer& server) {
+    if (server.regions().size() * servers_.size() > kRegionsThatStayInCache)
+      server.warm_up_until(now_);
+    server.run_until(now_);
     server.intake().settle_refusing_regions();
     server.gate().update_all();
   };
   // Replayed rows share their sample's budget across servers, and a second call finds little to do.
   if (std::exchange(caught_up_at_, now_) < now_ && row_sources_.empty()) {
-    workers_.for_each(servers_.size(), catch_up_one);
+    for_each_server(catch_up_one);
   } else {
-    for (std::size_t index = 0; index < servers_.size(); ++index) catch_up_one(index);
+    for (RegionServer* server : servers_) catch_up_one(*server);
   }
   pass_on_events();
+}
+
+void Cluster::for_each_server(const std::function<void(RegionServer&)>& look) {
+  workers_.for_each(servers_.size(), [&](std::size_t index) { look(*servers_[index]); });
 }
 
 void Cluster::pass_on_events() {

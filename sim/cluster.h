@@ -46,6 +46,8 @@ class Cluster {
   RegionServer& caught_up(RegionServer& server) const;
   // Catches up every server, with its counts of writes, and passes their events to the observer.
   void catch_up();
+  // Calls `look` for each server, on several threads at once.
+  void for_each_server(const std::function<void(RegionServer&)>& look);
 
   // For what happens outside the servers. Its time is now.
   Event event(EventKind kind, int table, std::string_view cause, std::string reason) const;

@@ -1,7 +1,6 @@
 #include "sim/pace.h"
 
 #include <algorithm>
-#include <cmath>
 
 namespace splitsim {
 
@@ -13,23 +12,14 @@ void Pace::set_rate(Time from, double writes_per_second) {
   peak_rate_ = std::max(peak_rate_, writes_per_second);
 }
 
-double Pace::writes_by(Time time) const {
-  if (time <= 0) return 0;
-  const Step& step = std::ranges::upper_bound(steps_, time, {}, &Step::from)[-1];
-  return step.writes + static_cast<double>(time - step.from) * step.per_microsecond;
-}
-
 double Pace::rate_at(Time time) const {
-  return std::ranges::upper_bound(steps_, time, {}, &Step::from)[-1].per_microsecond * kSecond;
+  return last_step_that([time](const Step& step) { return step.from <= time; }).per_microsecond *
+         kSecond;
 }
 
-Time Pace::time_of(double writes) const {
-  if (writes > total() || total() == 0) return kNever;
-  if (writes <= 0) return std::ranges::upper_bound(steps_, 0.0, {}, &Step::writes)[-1].from;
-  const Step& step = std::ranges::lower_bound(steps_, writes, {}, &Step::writes)[-1];
-  // Rounding error must not push a write that falls on a whole microsecond into the next.
-  const double micros = (writes - step.writes) / step.per_microsecond;
-  return step.from + static_cast<Time>(micros + 0.999);
+Time Pace::begin() const {
+  return total() == 0 ? kNever
+                      : last_step_that([](const Step& step) { return step.writes <= 0; }).from;
 }
 
 }  // namespace splitsim

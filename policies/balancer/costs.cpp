@@ -24,7 +24,9 @@ Skew::Skew(std::vector<double> by_server, bool squares)
   for (const double value : values_) sum_ += term(value);
   const double above = std::floor(std::fmod(total, servers));
   least_ = distance(above * term(std::ceil(mean_)) + (servers - above) * term(std::floor(mean_)));
-  most_ = distance(term(total) + (servers - 1) * term(0));
+  const double most = distance(term(total) + (servers - 1) * term(0));
+  scale_ = most <= least_ + 1e-9 ? 0 : 1 / (most - least_);
+  cost_ = cost_of(sum_);
 }
 
 double Skew::term(double value) const {
@@ -33,20 +35,30 @@ double Skew::term(double value) const {
 
 double Skew::distance(double sum) const { return squares_ ? std::sqrt(std::max(0.0, sum)) : sum; }
 
-void Skew::move(std::size_t from, std::size_t to, double amount) {
-  sum_ -= term(values_[from]) + term(values_[to]);
-  sum_ += term(values_[from] -= amount) + term(values_[to] += amount);
+inline double Skew::sum_after(std::size_t from, std::size_t to, double amount) const {
+  return sum_ - (term(values_[from]) + term(values_[to])) +
+         (term(values_[from] - amount) + term(values_[to] + amount));
 }
 
-double Skew::cost() const {
-  return most_ <= least_ + 1e-9
-             ? 0
-             : std::clamp((distance(sum_) - least_) / (most_ - least_), 0.0, 1.0);
+inline double Skew::cost_of(double sum) const {
+  return std::min(1.0, std::max(0.0, (distance(sum) - least_) * scale_));
+}
+
+double Skew::cost_after(std::size_t from, std::size_t to, double amount) const {
+  return cost_of(sum_after(from, to, amount));
+}
+
+void Skew::move(std::size_t from, std::size_t to, double amount) {
+  sum_ = sum_after(from, to, amount);
+  cost_ = cost_of(sum_);
+  values_[from] -= amount;
+  values_[to] += amount;
 }
 
 Costs::Costs(const std::vector<Weight>& weights, std::size_t servers,
              const BalancerSettings& settings)
     : settings_(settings),
+      skews_by_table_(settings.version >= Version{2, 3}),
       counts_(skew_of(weights, &Weight::regions, servers, settings.version)),
       writes_(skew_of(weights, &Weight::writes, servers, settings.version)),
       sizes_(skew_of(weights, &Weight::megabytes, servers, settings.version)) {
@@ -65,16 +77,23 @@ Costs::Costs(const std::vector<Weight>& weights, std::size_t servers,
   }
 }
 
-// Before 2.3, only each table's largest count on one server mattered.
 double Costs::table_term(std::size_t table) const {
-  return settings_.version >= Version{2, 3} ? tables_[table].cost()
-                                            : std::ranges::max(tables_[table].by_server());
+  return skews_by_table_ ? tables_[table].cost() : std::ranges::max(tables_[table].by_server());
 }
 
-double Costs::table_cost() const {
-  if (settings_.version >= Version{2, 3}) return table_terms_;
+double Costs::change_of_table_term(std::size_t table, std::size_t from, std::size_t to) const {
+  if (skews_by_table_) return tables_[table].cost_after(from, to, 1) - tables_[table].cost();
+  const std::vector<double>& counts = tables_[table].by_server();
+  double largest = counts[to] + 1;
+  for (std::size_t server = 0; server < counts.size(); ++server)
+    largest = std::max(largest, counts[server] - (server == from ? 1 : 0));
+  return largest - table_term(table);
+}
+
+double Costs::table_cost(double terms) const {
+  if (skews_by_table_) return terms;
   const double even = regions_ / static_cast<double>(counts().size());
-  return regions_ > even ? std::clamp((table_terms_ - even) / (regions_ - even), 0.0, 1.0) : 0;
+  return regions_ > even ? std::clamp((terms - even) / (regions_ - even), 0.0, 1.0) : 0;
 }
 
 void Costs::move(const Weight& region, std::size_t from, std::size_t to) {
@@ -86,9 +105,30 @@ void Costs::move(const Weight& region, std::size_t from, std::size_t to) {
   table_terms_ += table_term(region.table);
 }
 
+double Costs::weigh(double counts, double table_terms, double writes, double sizes) const {
+  return settings_.count_weight * counts + settings_.table_weight * table_cost(table_terms) +
+         settings_.write_weight * writes + settings_.size_weight * sizes;
+}
+
 double Costs::total() const {
-  return settings_.count_weight * counts_.cost() + settings_.table_weight * table_cost() +
-         settings_.write_weight * writes_.cost() + settings_.size_weight * sizes_.cost();
+  return weigh(counts_.cost(), table_terms_, writes_.cost(), sizes_.cost());
+}
+
+double Costs::total_after(const Trade& trade) const {
+  const auto [from, to, given, returned] = trade;
+  if (returned == nullptr) {
+    return weigh(counts_.cost_after(from, to, 1),
+                 table_terms_ + change_of_table_term(given->table, from, to),
+                 writes_.cost_after(from, to, given->writes),
+                 sizes_.cost_after(from, to, given->megabytes));
+  }
+  const double table_change = given->table == returned->table
+                                  ? 0
+                                  : change_of_table_term(given->table, from, to) +
+                                        change_of_table_term(returned->table, to, from);
+  return weigh(counts_.cost(), table_terms_ + table_change,
+               writes_.cost_after(from, to, given->writes - returned->writes),
+               sizes_.cost_after(from, to, given->megabytes - returned->megabytes));
 }
 
 // Another server holds a block only if one of its other replicas happens to be there.

@@ -16,19 +16,24 @@ class Skew {
   Skew(std::vector<double> by_server, bool squares);
 
   void move(std::size_t from, std::size_t to, double amount);
-  double cost() const;
+  double cost() const { return cost_; }
+  // As move() would leave it.
+  double cost_after(std::size_t from, std::size_t to, double amount) const;
   const std::vector<double>& by_server() const { return values_; }
 
  private:
   double term(double value) const;
   double distance(double sum) const;
+  double sum_after(std::size_t from, std::size_t to, double amount) const;
+  double cost_of(double sum) const;
 
   std::vector<double> values_;
   bool squares_;
   double mean_;
   double sum_ = 0;
   double least_;
-  double most_;
+  double scale_;
+  double cost_;
 };
 
 // What a region, or all the regions of one table on one server, weigh.
@@ -41,6 +46,14 @@ struct Weight {
   double remote_megabytes = 0;  // in files that another server wrote
 };
 
+// One region goes from a server to another, and perhaps a second comes back.
+struct Trade {
+  std::size_t from;
+  std::size_t to;
+  const Weight* given;
+  const Weight* returned;  // or null
+};
+
 class Costs {
  public:
   Costs(const std::vector<Weight>& weights, std::size_t servers, const BalancerSettings& settings);
@@ -51,18 +64,25 @@ class Costs {
   void move(const Weight& region, std::size_t from, std::size_t to);
   // The weighted sum, without the costs of moving.
   double total() const;
+  // The same if the trade were made. Nearly all that are tried are not.
+  double total_after(const Trade& trade) const;
   // The weighted cost of one megabyte that is not on the server that wrote it.
   double cost_of_remote_megabyte() const;
   double count_cost() const { return counts_.cost(); }
-  double other_costs() const { return table_cost() + 2 * writes_.cost() + sizes_.cost(); }
+  double other_costs() const {
+    return table_cost(table_terms_) + 2 * writes_.cost() + sizes_.cost();
+  }
   const std::vector<double>& counts() const { return counts_.by_server(); }
 
  private:
   double table_term(std::size_t table) const;
-  double table_cost() const;
+  double change_of_table_term(std::size_t table, std::size_t from, std::size_t to) const;
+  double table_cost(double terms) const;
+  double weigh(double counts, double table_terms, double writes, double sizes) const;
   bool is_sloppy() const;
 
   const BalancerSettings& settings_;
+  bool skews_by_table_;  // before 2.3, only each table's largest count on one server mattered
   Skew counts_;
   Skew writes_;
   Skew sizes_;

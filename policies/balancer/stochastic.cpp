@@ -42,16 +42,19 @@ class Descent {
     const bool swaps = !held_[taker].empty() && random_.below(2) == 0;
     const std::size_t taken = swaps ? random_.below(held_[taker].size()) : 0;
 
-    shift(held_[giver][given], giver, taker);
-    if (swaps) shift(held_[taker][taken], taker, giver);
-    const double cost = costs_.total() + moving_cost_;
-    if (moves_ > most_moves_ || cost >= cost_ - 1e-9) {
-      shift(held_[giver][given], taker, giver);
-      if (swaps) shift(held_[taker][taken], giver, taker);
-      return false;
-    }
+    const MovableRegion& going = regions_[held_[giver][given]];
+    const MovableRegion* coming = swaps ? &regions_[held_[taker][taken]] : nullptr;
+    Moves moves = with_move(moves_, going, giver, taker);
+    if (swaps) moves = with_move(moves, *coming, taker, giver);
+    const double cost = moves.cost + costs_.total_after({giver, taker, &going.weight,
+                                                         swaps ? &coming->weight : nullptr});
+    if (moves.count > most_moves_ || cost >= cost_ - 1e-9) return false;
+
     cost_ = cost;
+    moves_ = moves;
+    costs_.move(going.weight, giver, taker);
     if (swaps) {
+      costs_.move(coming->weight, taker, giver);
       std::swap(held_[giver][given], held_[taker][taken]);
     } else {
       held_[taker].push_back(std::exchange(held_[giver][given], held_[giver].back()));
@@ -70,17 +73,25 @@ class Descent {
   }
 
  private:
+  // The regions that are away from the server that they began on, and what that costs.
+  struct Moves {
+    double count = 0;
+    double cost = 0;
+  };
+
   // Each kind of step is drawn in proportion to the costs that it serves.
   std::pair<std::size_t, std::size_t> pick_servers() {
     const double for_counts = costs_.count_cost();
-    if (for_counts > 0 && random_.uniform() * (for_counts + costs_.other_costs() +
-                                               moves_ / static_cast<double>(regions_.size())) <
-                              for_counts) {
+    if (for_counts > 0 &&
+        random_.uniform() * (for_counts + costs_.other_costs() +
+                             moves_.count / static_cast<double>(regions_.size())) <
+            for_counts) {
       if (!std::exchange(extremes_known_, true)) find_extremes();
       return {fullest_[random_.below(fullest_.size())], emptiest_[random_.below(emptiest_.size())]};
     }
     const std::size_t first = random_.below(held_.size());
-    return {first, (first + 1 + random_.below(held_.size() - 1)) % held_.size()};
+    const std::size_t second = first + 1 + random_.below(held_.size() - 1);
+    return {first, second < held_.size() ? second : second - held_.size()};
   }
 
   void find_extremes() {
@@ -93,16 +104,16 @@ class Descent {
     }
   }
 
-  void shift(std::size_t index, std::size_t from, std::size_t to) {
-    const MovableRegion& region = regions_[index];
-    costs_.move(region.weight, from, to);
+  Moves with_move(Moves moves, const MovableRegion& region, std::size_t from,
+                  std::size_t to) const {
     const double leaves =
         (from == region.weight.server ? 1 : 0) - (to == region.weight.server ? 1 : 0);
-    moves_ += leaves;
+    moves.count += leaves;
     const double returns = (to == region.old_home ? 1 : 0) - (from == region.old_home ? 1 : 0);
-    moving_cost_ += leaves * cost_per_move_ +
-                    cost_per_local_megabyte_ *
-                        (leaves * region.local_megabytes - returns * region.megabytes_at_old_home);
+    moves.cost += leaves * cost_per_move_ +
+                  cost_per_local_megabyte_ *
+                      (leaves * region.local_megabytes - returns * region.megabytes_at_old_home);
+    return moves;
   }
 
   const std::vector<MovableRegion>& regions_;
@@ -115,8 +126,7 @@ class Descent {
   double most_moves_;
   double cost_per_move_;
   double cost_per_local_megabyte_;
-  double moves_ = 0;
-  double moving_cost_ = 0;
+  Moves moves_;
   double cost_;
 };
 

@@ -2,7 +2,6 @@
 
 #include <boost/random/exponential_distribution.hpp>
 #include <boost/random/normal_distribution.hpp>
-#include <boost/random/uniform_int_distribution.hpp>
 
 namespace splitsim {
 
@@ -15,9 +14,5 @@ Random Random::fork(std::string_view name) const {
 double Random::normal() { return boost::random::normal_distribution<double>()(*this); }
 
 double Random::exponential() { return boost::random::exponential_distribution<double>()(*this); }
-
-std::size_t Random::below(std::size_t count) {
-  return boost::random::uniform_int_distribution<std::size_t>(0, count - 1)(*this);
-}
 
 }  // namespace splitsim

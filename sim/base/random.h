@@ -29,7 +29,10 @@ class Random {
   double uniform() { return static_cast<double>((*this)() >> 11) * 0x1p-53; }  // in [0, 1)
   double normal();
   double exponential();
-  std::size_t below(std::size_t count);
+  // From 0 to count - 1. A choice of one draws nothing.
+  std::size_t below(std::size_t count) {
+    return count == 1 ? 0 : static_cast<std::size_t>(__uint128_t{(*this)()} * count >> 64);
+  }
 
   // Unlike std::shuffle, gives the same order with every standard library.
   template <class T>

@@ -26,11 +26,10 @@ bool Compactor::accepts(const Region& region) const {
 
 void Compactor::request(Region& region, Store& store) {
   if (!accepts(region)) return;
-  enqueue(short_queue_, {.priority = store.priority(),
-                         .region = &region,
-                         .store = &store,
-                         .queued_at = server_.now()});
-  dispatch();
+  submit(short_queue_, {.priority = store.priority(),
+                        .region = &region,
+                        .store = &store,
+                        .queued_at = server_.now()});
 }
 
 void Compactor::request_for_all_stores(Region& region) {
@@ -46,8 +45,7 @@ void Compactor::request_major(Region& region, Store& store, bool by_user) {
   if (!accepts(region) || !select(request, by_user)) return;
   if (request.selection.has_references && server_.settings().version.boosts_daughters())
     request.priority = kAfterSplitPriority;
-  enqueue(queue_for(request), request);
-  dispatch();
+  submit(queue_for(request), request);
 }
 
 void Compactor::region_opened(Region& region) {
@@ -158,6 +156,15 @@ void Compactor::enqueue(Queue& queue, const Request& request) {
   ++request.store->compactions_requested;
 }
 
+// A request that a thread takes at once was never in the queue.
+void Compactor::submit(Queue& queue, const Request& request) {
+  enqueue(queue, request);
+  dispatch();
+  Tally& tally = request.region->hosted->tally;
+  tally.longest_queue = std::max(tally.longest_queue, tally.queued_compactions);
+  longest_queue_ = std::max(longest_queue_, queued());
+}
+
 void Compactor::dispatch() {
   const bool steals = server_.settings().version.long_threads_take_short_work();
   while (true) {
@@ -170,9 +177,6 @@ void Compactor::dispatch() {
       break;
     }
   }
-  if (queued() == 0) return;
-  longest_queue_ = std::max(longest_queue_, queued());
-  server_.note_queue_peaks();
 }
 
 void Compactor::take_from(Queue& queue, bool on_long_thread) {

@@ -73,6 +73,7 @@ class Compactor {
   void release_files(Request& request);
   Queue& queue_for(const Request& request);
   static void enqueue(Queue& queue, const Request& request);
+  void submit(Queue& queue, const Request& request);
   void dispatch();
   void take_from(Queue& queue, bool on_long_thread);
   void start(const Request& request, bool on_long_thread);

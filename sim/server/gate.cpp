@@ -74,15 +74,25 @@ Time Gate::time_of_heap(double level) {
   });
 }
 
+bool Gate::heap_stays_below(double level, Time until) {
+  double bytes = heap_bytes();
+  for (const Channel& channel : channels_) {
+    bytes += channel.accepting_share * channel.stream->load().heap_bytes *
+             (channel.stream->pace().writes_by(until) - channel.sent);
+  }
+  return bytes < level;
+}
+
 void Gate::plan() {
   if (holding()) return;
   const FlusherSettings& limits = server_.settings().flusher;
   watched_heap_bytes_ = server_.flusher().under_pressure() ? limits.high_mark : limits.low_mark;
   watched_logged_bytes_ = server_.wal().next_roll_bytes();
-  heap_alarm_ = time_of_heap(watched_heap_bytes_);
-  const Time roll = time_to_add(watched_logged_bytes_ - logged_bytes_,
-                                [](const Channel& channel) { return channel.wal_weight; });
-  server_.set_alarm(Alarm::kLevels, std::min(heap_alarm_, roll));
+  Time next = time_to_add(watched_logged_bytes_ - logged_bytes(),
+                          [](const Channel& channel) { return channel.wal_weight; });
+  if (!heap_stays_below(watched_heap_bytes_, next))
+    next = std::min(next, time_of_heap(watched_heap_bytes_));
+  server_.set_alarm(Alarm::kLevels, next);
 }
 
 void Gate::check_levels() {

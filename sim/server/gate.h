@@ -56,6 +56,7 @@ class Gate {
   template <class Weight>
   Time time_to_add(double amount, Weight weight);
   Time time_of_heap(double level);
+  bool heap_stays_below(double level, Time until);
   void hold();
   void release();
   void admit_until(Time time);
@@ -67,7 +68,7 @@ class Gate {
   double watched_heap_bytes_ = 0;
   double watched_logged_bytes_ = 0;
   Time held_after_ = kNever;
-  Time heap_alarm_ = kNever;
+
   std::deque<Channel> channels_;
   std::vector<Growth> terms_;
   Spell stall_;

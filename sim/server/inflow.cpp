@@ -36,15 +36,14 @@ double Inflow::draw_final_writes(double writes_to_fill, Random& random) const {
   return std::floor(writes + noise + 0.5);
 }
 
-Time time_to_grow(std::span<const Growth> terms, double amount) {
+Time time_to_grow_together(std::span<const Growth> terms, double amount) {
   const auto first_to_grow_by = [terms](double part) {
     Time first = kNever;
-    for (const Growth& term : terms)
-      first = std::min(first, term.stream->time_sent(term.sent + part / term.weight));
+    for (const Growth& term : terms) first = std::min(first, term.time_to_grow(part));
     return first;
   };
   Time late = first_to_grow_by(amount);
-  if (terms.size() <= 1) return late;
+  if (terms.empty()) return late;
 
   const auto excess_at = [&](Time time) {
     double sum = -amount;

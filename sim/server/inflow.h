@@ -68,10 +68,16 @@ struct Growth {
   const Stream* stream;
   double weight;
   double sent;
+
+  Time time_to_grow(double amount) const { return stream->time_sent(sent + amount / weight); }
 };
 
+Time time_to_grow_together(std::span<const Growth> terms, double amount);
+
 // The first batch after which the terms have grown by `amount` together, or kNever.
-Time time_to_grow(std::span<const Growth> terms, double amount);
+inline Time time_to_grow(std::span<const Growth> terms, double amount) {
+  return terms.size() == 1 ? terms[0].time_to_grow(amount) : time_to_grow_together(terms, amount);
+}
 
 // The WAL bytes of cells that arrive in this many batches.
 constexpr double wal_bytes(const Load& load, double batches) {

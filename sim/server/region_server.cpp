@@ -60,7 +60,7 @@ void RegionServer::run_next_event() {
         wal_.roll_for_age();
         break;
       case Alarm::kChecker:
-        warm_up(regions_, false);
+        warm_up_stores(regions_);
         compactor_.run_checker();
         break;
     }
@@ -69,16 +69,15 @@ void RegionServer::run_next_event() {
                             [](Time a, Time b) { return std::min(a, b); });
 }
 
-void RegionServer::run_ahead(Time time) {
+void RegionServer::warm_up_until(Time time) {
   thread_local std::vector<Region*> due;
   due.clear();
-  if (next_event_ > time) return run_until(time);
+  if (next_event_ > time) return;
   prefetch(this, sizeof *this);
   timers_.prefetch_top();
   timers_.list_due(time, due);
   intake_.list_due(time, due);
-  warm_up(due, true);
-  run_until(time);
+  warm_up(due);
 }
 
 void RegionServer::set_timer(Time time, Region& region, Timers::Handler handler) {
@@ -287,13 +286,6 @@ void RegionServer::restart_peaks() {
   }
   most_user_regions_ = user_regions_;
   compactor_.restart_peak();
-}
-
-void RegionServer::note_queue_peaks() {
-  for (auto& [index, hosted] : hosted_) {
-    hosted.tally.longest_queue =
-        std::max(hosted.tally.longest_queue, hosted.tally.queued_compactions);
-  }
 }
 
 void RegionServer::end_spells() {

@@ -73,8 +73,8 @@ class RegionServer {
     run_before(time + 1);
     now_ = time;
   }
-  // The same for a long stretch, which is quicker if the regions that it touches are fetched first.
-  void run_ahead(Time time);
+  // Fetches the regions that have events by `time` into the cache.
+  void warm_up_until(Time time);
   // Stops short of the events at `time`, which come after the rows sent then.
   void run_before(Time time) {
     while (next_event_ < time) run_next_event();
@@ -110,7 +110,7 @@ class RegionServer {
   void files_changed(Region& region, Store& store, std::int64_t added_bytes);
   void work_ended(Region& region);
   void after_flush(Region& region, const std::function<void()>& task);
-  void note_queue_peaks();
+
   // Lowers every peak to the present value.
   void restart_peaks();
   // Reports what is still under way at the end of the run.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "sim/base/prefetch.h"
@@ -23,24 +24,30 @@ class Timers {
     Region* region;
     Handler handler;
 
-    // True if `other` rings first.
-    bool operator<(const Timer& other) const {
-      return time > other.time || (time == other.time && order > other.order);
+    // Without a branch, which a heap would mispredict at every level.
+    bool precedes(const Timer& other) const {
+      return time < other.time + static_cast<Time>(order < other.order);
     }
   };
 
   Time next_time() const { return heap_.empty() ? kNever : heap_.front().time; }
 
   void add(Time time, Region& region, Handler handler) {
-    heap_.push_back({time, ++added_, &region, handler});
-    std::push_heap(heap_.begin(), heap_.end());
+    heap_.emplace_back();
+    rise(heap_.size() - 1, {time, ++added_, &region, handler});
   }
 
   Timer take_next() {
-    std::pop_heap(heap_.begin(), heap_.end());
-    const Timer timer = heap_.back();
+    const Timer next = heap_.front();
+    const std::size_t last = heap_.size() - 1;
+    std::size_t hole = 0;
+    for (std::size_t child = 1; child < last; child = 2 * hole + 1) {
+      child += static_cast<std::size_t>(heap_[child + 1].precedes(heap_[child]));
+      heap_[std::exchange(hole, child)] = heap_[child];
+    }
+    if (hole != last) rise(hole, heap_[last]);
     heap_.pop_back();
-    return timer;
+    return next;
   }
 
   void prefetch_top() const {
@@ -49,13 +56,18 @@ class Timers {
 
   // Adds the regions of the timers that ring by `time`, in no order.
   void list_due(Time time, std::vector<Region*>& regions, std::size_t index = 0) const {
-    if (index >= heap_.size() || heap_[index].time > time) return;
-    regions.push_back(heap_[index].region);
-    list_due(time, regions, 2 * index + 1);
-    list_due(time, regions, 2 * index + 2);
+    for (; index < heap_.size() && heap_[index].time <= time; index = 2 * index + 2) {
+      regions.push_back(heap_[index].region);
+      list_due(time, regions, 2 * index + 1);
+    }
   }
 
  private:
+  void rise(std::size_t hole, Timer timer) {
+    for (; hole > 0 && timer.precedes(heap_[(hole - 1) / 2]); hole = (hole - 1) / 2)
+      heap_[hole] = heap_[(hole - 1) / 2];
+    heap_[hole] = timer;
+  }
   std::vector<Timer> heap_;
   std::uint64_t added_ = 0;
 };

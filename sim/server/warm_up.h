@@ -1,3 +1,5 @@
+// A large cluster's regions have left the cache by their next event, and waiting for each line in
+// turn would take longer than all the rest of the work. These fetch many at once.
 #pragma once
 
 #include <span>
@@ -5,10 +7,13 @@
 namespace splitsim {
 
 struct Region;
+struct Store;
 
-// Fetches into the cache what flushing and compacting these regions will touch. A large cluster's
-// regions have left the cache by their next event, and waiting for each line in turn would take
-// longer than all the rest of the work.
-void warm_up(std::span<Region* const> regions, bool with_contents);
+// What a look at the regions' memstores and lists of files will touch.
+void warm_up_stores(std::span<Region* const> regions);
+// What flushing them will.
+void warm_up(std::span<Region* const> regions);
+// What a compaction after the store's next flush is likely to.
+void warm_up_contents(const Store& store);
 
 }  // namespace splitsim

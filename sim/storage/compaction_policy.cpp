@@ -26,7 +26,15 @@ struct Candidate {
 FileRun explore(std::span<const std::int64_t> sizes, const CompactionRules& rules, bool stuck) {
   Candidate best;
   Candidate smallest{.bytes = std::numeric_limits<std::int64_t>::max()};
-  for (std::size_t begin = 0; begin < sizes.size(); ++begin) {
+  std::int64_t newer = std::reduce(sizes.begin(), sizes.end());
+  for (std::size_t begin = 0; begin + static_cast<std::size_t>(rules.min_files) <= sizes.size();
+       ++begin) {
+    newer -= sizes[begin];
+    // Most stores begin with files that outweigh all newer ones, so no run that has them is
+    // eligible.
+    if (!stuck && sizes[begin] >= rules.min_size &&
+        static_cast<double>(sizes[begin]) > static_cast<double>(newer) * rules.ratio)
+      continue;
     Candidate candidate{.run = {begin, begin}};
     std::int64_t largest = 0;
     const std::size_t last =

@@ -31,8 +31,7 @@ class FlowPart final : public Part {
 
   std::unique_ptr<Part> within(const KeyRange& range, bool whole) const override {
     auto piece = std::make_unique<FlowPart>(*this);
-    piece->slice_ =
-        std::make_shared<TemplateSlice>(slice_->stream(), slice_->range().intersection(range));
+    piece->slice_ = slice_->narrowed_to(range);
     double share =
         piece->slice_->count(window_.from, window_.to) / slice_->count(window_.from, window_.to);
     if (share <= 0) return whole ? clone() : nullptr;

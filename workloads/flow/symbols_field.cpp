@@ -1,7 +1,9 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <memory>
 #include <numeric>
+#include <span>
 
 #include "workloads/flow/key_field.h"
 
@@ -13,29 +15,37 @@ class Symbols final : public KeyField {
   Symbols(std::string alphabet, std::size_t length)
       : alphabet_(std::move(alphabet)),
         length_(length),
+        weights_(length),
         radix_(static_cast<double>(alphabet_.size())),
-        count_(std::min(1e100, std::pow(radix_, static_cast<double>(length)))) {}
+        count_(std::min(1e100, std::pow(radix_, static_cast<double>(length)))) {
+    for (const char symbol : alphabet_) {
+      for (std::size_t byte = static_cast<unsigned char>(symbol) + 1; byte <= 256; ++byte)
+        ++symbols_below_[byte];
+    }
+    double weight = 1;
+    for (double& at_place : weights_) at_place = weight /= radix_;
+  }
 
   Value match(std::string_view text) const override {
-    const auto unsigned_byte = [](char symbol) { return static_cast<unsigned char>(symbol); };
     Value value{0, 1, length_};
     for (std::size_t i = 0; i < length_; ++i) {
       if (i == text.size()) return {value.below};
-      const auto symbol =
-          std::ranges::lower_bound(alphabet_, unsigned_byte(text[i]), {}, unsigned_byte);
-      value.weight /= radix_;
-      value.below += value.weight * static_cast<double>(symbol - alphabet_.begin());
-      if (symbol == alphabet_.end() || *symbol != text[i]) return {value.below};
+      const auto byte = static_cast<unsigned char>(text[i]);
+      value.weight = weights_[i];
+      value.below += value.weight * symbols_below_[byte];
+      if (symbols_below_[byte + 1] == symbols_below_[byte]) return {value.below};
     }
     return value;
   }
 
   Value append(double share, Key& key) const override {
     double rest = share;
-    for (std::size_t i = 0; i < length_; ++i) {
-      const double symbol = std::min(radix_ - 1, std::floor(rest * radix_));
+    const int last = static_cast<int>(alphabet_.size()) - 1;
+    key.resize(key.size() + length_);
+    for (char& letter : std::span(key).last(length_)) {
+      const int symbol = std::min(last, static_cast<int>(rest * radix_));
       rest = rest * radix_ - symbol;
-      key += alphabet_[static_cast<std::size_t>(symbol)];
+      letter = alphabet_[symbol];
     }
     return {share - rest / count_, 1 / count_, length_};
   }
@@ -49,6 +59,8 @@ class Symbols final : public KeyField {
  private:
   std::string alphabet_;
   std::size_t length_;
+  std::vector<double> weights_;           // of the prefixes that end at each place
+  std::array<int, 257> symbols_below_{};  // each byte
   double radix_;
   double count_;
 };

@@ -47,6 +47,14 @@ TemplateSlice::TemplateSlice(const TemplateStream& stream, KeyRange range)
   if (!range_.ends_after(range_.start)) end_ = start_;
 }
 
+std::shared_ptr<const TemplateSlice> TemplateSlice::narrowed_to(const KeyRange& range) const {
+  KeyRange common = range_.intersection(range);
+  std::shared_ptr<const TemplateSlice> narrowed = last_narrowed_.lock();
+  if (!narrowed || narrowed->range_ != common)
+    last_narrowed_ = narrowed = std::make_shared<TemplateSlice>(stream_, std::move(common));
+  return narrowed;
+}
+
 Share TemplateSlice::share_after(double write_number) const {
   constexpr double kRoundingResidue = 1e-15;
   Share share{end_.below - start_.below};

@@ -41,6 +41,8 @@ class TemplateSlice final : public StreamSlice, public std::enable_shared_from_t
 
   const TemplateStream& stream() const { return stream_; }
   const KeyRange& range() const { return range_; }
+  // The files that a daughter inherits ask one after another, and share the answer.
+  std::shared_ptr<const TemplateSlice> narrowed_to(const KeyRange& range) const;
 
   // The versions of rows that `writes` writes here leave. They are among those of `window`.
   double survivors(double writes, int versions, Window window) const;
@@ -62,6 +64,7 @@ class TemplateSlice final : public StreamSlice, public std::enable_shared_from_t
   KeyRange range_;
   mutable std::optional<Spectrum> keys_before_start_;
   mutable std::optional<Spectrum> keys_inside_;
+  mutable std::weak_ptr<const TemplateSlice> last_narrowed_;
 };
 
 }  // namespace splitsim
