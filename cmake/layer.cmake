@@ -5,6 +5,7 @@ function(splitsim_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${name}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(splitsim_${name} STATIC ${sources})
+  set_property(GLOBAL APPEND PROPERTY SPLITSIM_LAYERS splitsim_${name})
 
   set(include_root ${PROJECT_BINARY_DIR}/include/${name})
   file(MAKE_DIRECTORY ${include_root})

@@ -1,6 +1,7 @@
 // HBase's split policies by name. To add one, write its file and add a line to kPolicies.
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,8 +12,8 @@
 namespace splitsim {
 
 struct PolicyEntry {
-  std::string_view name;
-  std::string_view hbase_class;
+  std::string_view name;         // of lower-case letters, digits, - and _
+  std::string_view hbase_class;  // without its package; empty if there is none
   std::string_view help;
   SplitPolicyFactory (*configure)(const PolicyContext&);
   Version since = {0, 94};
@@ -29,6 +30,12 @@ extern const PolicyEntry kDelimitedKeyPrefix;
 inline const std::vector<const PolicyEntry*> kPolicies = {
     &kConstantSize, &kIncreasing, &kStepping, &kDisabled, &kBusy, &kKeyPrefix, &kDelimitedKeyPrefix,
 };
+
+// Adds a policy from outside this tree, which must last as long as the program. Call it before any
+// scenario is read. A name that is taken is an InputError at `origin`.
+void add_policy(const PolicyEntry& entry, const Origin& origin = {});
+std::span<const PolicyEntry* const> all_policies();
+std::span<const PolicyEntry* const> added_policies();
 
 // By its short name in any case, or by HBase's class name with or without the package. Or null.
 const PolicyEntry* find_policy(std::string_view name);

@@ -11,15 +11,21 @@ target_compile_definitions(unit_tests PRIVATE VECTORS_FOLDER="${CMAKE_CURRENT_SO
 target_compile_options(unit_tests PRIVATE -O0 -fno-lto)
 target_precompile_headers(unit_tests PRIVATE <gtest/gtest.h> <gmock/gmock.h>
   ${PROJECT_SOURCE_DIR}/cmake/precompiled.h)
-target_link_libraries(unit_tests PRIVATE splitsim_cli GTest::gmock GTest::gtest_main rapidcheck
-  ${CSV_LIBRARY})
+# The shared library gives the code, which saves optimising it all again; the layers give headers.
+target_link_libraries(unit_tests PRIVATE splitsim_library splitsim_cli GTest::gmock GTest::gtest_main
+  rapidcheck ${CSV_LIBRARY})
 
 add_test(NAME unit COMMAND unit_tests --gtest_brief=1 --gtest_filter=-*Property.*)
 add_test(NAME properties COMMAND unit_tests --gtest_brief=1 --gtest_filter=*Property.*)
 
 add_test(NAME command_line COMMAND ${SPLITSIM_PYTHON} -B -m pytest --quiet tests/cli
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-set_tests_properties(command_line PROPERTIES ENVIRONMENT SPLITSIM=$<TARGET_FILE:splitsim>)
+set_tests_properties(command_line PROPERTIES
+  ENVIRONMENT "SPLITSIM=$<TARGET_FILE:splitsim>;SPLITSIM_PLUGIN=$<TARGET_FILE:scatter>")
+
+add_test(NAME installed COMMAND ${SPLITSIM_PYTHON} -B -m pytest --quiet tests/installed
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+set_tests_properties(installed PROPERTIES LABELS slow ENVIRONMENT SPLITSIM_BUILD=${PROJECT_BINARY_DIR})
 
 add_test(NAME recordings
   COMMAND ${SPLITSIM_PYTHON} -B ${PROJECT_SOURCE_DIR}/validation/score.py $<TARGET_FILE:splitsim>)
