@@ -90,7 +90,7 @@ std::vector<Thrashing> find_thrashing(const std::vector<Event>& events, const Li
         event.kind == EventKind::kSplit ? made_by(event.region, EventKind::kMerge) : nullptr;
     if (merge == nullptr || 3 * merge->bytes < 2 * event.threshold) continue;
     Thrashing& thrashing = by_table[event.table];
-    ++thrashing.splits_of_merged_regions;
+    thrashing.splits_of_merged_regions.push_back(event.time);
     thrashing.normalizer_setting = merge->setting;
     thrashing.splitter_setting =
         event.setting.empty() ? "the split policy's threshold of " + print_bytes(event.threshold) +
@@ -100,7 +100,7 @@ std::vector<Thrashing> find_thrashing(const std::vector<Event>& events, const Li
   std::vector<Thrashing> found;
   for (auto& [table, thrashing] : by_table) {
     thrashing.table = table;
-    if (thrashing.merges_of_split_regions > 0 && thrashing.splits_of_merged_regions > 0)
+    if (thrashing.merges_of_split_regions > 0 && !thrashing.splits_of_merged_regions.empty())
       found.push_back(std::move(thrashing));
   }
   return found;

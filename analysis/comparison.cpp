@@ -6,7 +6,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "analysis/timing.h"
+
 
 namespace splitsim {
 namespace {
@@ -28,12 +28,7 @@ constexpr std::array kComparedFigures = {"regions",
                                          "failed_writes",
                                          "failed_bulk_loads"};
 
-template <auto Member>
-Cost timed(std::string_view name, Unit unit, const std::vector<Timing>& timings) {
-  Cost cost{name, unit, {}};
-  for (const Timing& timing : timings) cost.by_seed.emplace_back(timing.*Member);
-  return cost;
-}
+
 
 // A paired t-test.
 bool stands_out(const std::vector<double>& differences, double mean, double chance) {
@@ -47,41 +42,46 @@ bool stands_out(const std::vector<double>& differences, double mean, double chan
 
 }  // namespace
 
-std::optional<double> Cost::quantile(double share) const {
-  std::vector<std::optional<double>> values = by_seed;
-  std::ranges::sort(values, {}, [](const auto& value) { return value.value_or(HUGE_VAL); });
-  const double place = share * static_cast<double>(values.size() - 1);
-  const auto& below = values[static_cast<std::size_t>(std::floor(place))];
-  const auto& above = values[static_cast<std::size_t>(std::ceil(place))];
-  return below && above ? std::optional((*below + *above) / 2) : std::nullopt;
-}
+std::size_t costs_from_the_summary() { return kComparedFigures.size(); }
 
-std::vector<Cost> costs_of(std::span<const RunResult> runs, const WallClock& clock,
-                           DailyHours peak_hours) {
+std::vector<Cost> costs_of(std::span<const RunResult> runs, std::span<const Timing> timings, DailyHours peak_hours) {
   std::vector<Cost> costs;
   for (const std::string_view name : kComparedFigures) {
     Cost& cost = costs.emplace_back(Cost{name, figure_named(name).unit, {}});
     for (const RunResult& run : runs) cost.by_seed.push_back(figure_of(run.summary, name));
   }
-  std::vector<Timing> timings;
-  for (const RunResult& run : runs) timings.push_back(timing_of(run, clock, peak_hours));
+  const auto add = [&](std::string_view name, Unit unit, auto measure) {
+    Cost& cost = costs.emplace_back(Cost{name, unit, {}});
+    for (const Timing& timing : timings) cost.by_seed.emplace_back(std::invoke(measure, timing));
+  };
+  const auto at_peak = [peak_hours](double HourlyWork::*work) {
+    return [=](const Timing& timing) { return timing.within(peak_hours, work); };
+  };
   using enum Unit;
-  costs.insert(
-      costs.end(),
-      {timed<&Timing::peak_splits>("peak_hour_splits", kCount, timings),
-       timed<&Timing::peak_compacted_bytes>("peak_hour_compacted_bytes", kBytes, timings),
-       timed<&Timing::peak_delayed_writes>("peak_hour_delayed_writes", kCount, timings),
-       timed<&Timing::catch_up_seconds>("catch_up_seconds", kSeconds, timings),
-       timed<&Timing::catch_up_splits>("catch_up_splits", kCount, timings),
-       timed<&Timing::catch_up_compacted_bytes>("catch_up_compacted_bytes", kBytes, timings),
-       timed<&Timing::steady_splits_per_day>("steady_splits_per_day", kRate, timings),
-       timed<&Timing::steady_compacted_bytes_per_day>("steady_compacted_bytes_per_day", kBytes,
-                                                      timings)});
+  add("peak_hour_splits", kCount, at_peak(&HourlyWork::splits));
+  add("peak_hour_compacted_bytes", kBytes, at_peak(&HourlyWork::compacted_bytes));
+  add("peak_hour_delayed_writes", kCount, at_peak(&HourlyWork::delayed_writes));
+  add("catch_up_seconds", kSeconds, &Timing::catch_up_seconds);
+  add("catch_up_splits", kCount, &Timing::catch_up_splits);
+  add("catch_up_compacted_bytes", kBytes, &Timing::catch_up_compacted_bytes);
+  add("steady_splits_per_day", kRate, &Timing::steady_splits_per_day);
+  add("steady_compacted_bytes_per_day", kBytes, &Timing::steady_compacted_bytes_per_day);
   return costs;
 }
 
-Change change_in(const Comparison& comparison, const Variant& variant, std::size_t cost) {
-  const auto& before = comparison.variants.front().costs[cost].by_seed;
+std::vector<const Variant*> leaders_in(const Comparison& comparison, std::size_t cost) {
+  std::vector<const Variant*> leaders;
+  for (const Variant& variant : comparison.variants) {
+    const bool beaten = std::ranges::any_of(comparison.variants, [&](const Variant& other) {
+      return change_between(comparison, other, variant, cost) == Change::kWorse;
+    });
+    if (!beaten && median_of(variant.costs[cost].by_seed)) leaders.push_back(&variant);
+  }
+  return leaders;
+}
+
+Change change_between(const Comparison& comparison, const Variant& base, const Variant& variant, std::size_t cost) {
+  const auto& before = base.costs[cost].by_seed;
   const auto& after = variant.costs[cost].by_seed;
   if (before == after) return Change::kSame;
   if (comparison.seeds < kLeastSeedsForVerdict) return Change::kNoise;

@@ -30,11 +30,15 @@ Measure count_of(const Facts& facts) {
   return static_cast<double>(std::ranges::count(facts.events, Kind, &Event::kind));
 }
 
+std::pair<Time, Time> part_within(const Period& period, const Event& event) {
+  return {std::max(event.began, period.from), std::min(event.time, period.to)};
+}
+
 template <EventKind Kind>
 Measure seconds_with(const Facts& facts) {
   std::vector<std::pair<Time, Time>> stretches;
   for (const Event* event : facts.events) {
-    if (event->kind == Kind) stretches.emplace_back(event->began, event->time);
+    if (event->kind == Kind) stretches.push_back(part_within(facts.period, *event));
   }
   return to_seconds(covered_time(std::move(stretches)));
 }
@@ -47,10 +51,15 @@ Measure extreme_split_bytes(const Facts& facts) {
                              }).event->bytes);
 }
 
+// The checks that met one blocker are taken to be evenly spread.
 Measure refused_splits(const Facts& facts) {
   double checks = 0;
-  for (const Event* event : facts.events)
-    checks += event->kind == EventKind::kSplitRefused ? event->count : 0;
+  for (const Event* event : facts.events) {
+    if (event->kind != EventKind::kSplitRefused) continue;
+    const auto [from, to] = part_within(facts.period, *event);
+    const Time length = event->time - event->began;
+    checks += event->count * (length > 0 ? to_seconds(to - from) / to_seconds(length) : 1);
+  }
   return checks;
 }
 
@@ -84,7 +93,7 @@ const std::vector<Figure> kFigures = {
     {"regions", kCount, "Regions at the end.", tallied<&Tally::regions>},
     {"store_bytes", kBytes,
      "Store file bytes at the end, as HBase reports them: a reference counts in full.",
-     tallied<&Tally::store_bytes>},
+     tallied<&Tally::store_bytes>, Worse::kNeither},
     {"splits", kCount, "Completed splits.", count_of<EventKind::kSplit>},
     {"merges", kCount, "Completed merges.", count_of<EventKind::kMerge>},
     {"moves", kCount, "Completed moves.", count_of<EventKind::kMove>},
@@ -94,12 +103,11 @@ const std::vector<Figure> kFigures = {
     {"flushes", kCount, "Files written by flushes.",
      [](const Facts& facts) { return number(facts.tally.all_flushed().files); }},
     {"flushed_bytes", kBytes, "Their bytes.",
-     [](const Facts& facts) { return number(facts.tally.all_flushed().bytes); }},
+     [](const Facts& facts) { return number(facts.tally.all_flushed().bytes); }, Worse::kNeither},
     {"mean_flush_bytes", kBytes, "The bytes of one, on average.",
      [](const Facts& facts) {
        const Output flushed = facts.tally.all_flushed();
-       return flushed.files > 0 ? number(flushed.bytes / flushed.files) : Measure();
-     }},
+       return flushed.files > 0 ? number(flushed.bytes / flushed.files) : Measure(); }, Worse::kLess},
     {"compactions", kCount, "Completed compactions. Dropping an expired file is none.",
      [](const Facts& facts) { return number(facts.tally.compacted.files); }},
     {"compacted_bytes", kBytes, "File bytes that they wrote.",
@@ -107,7 +115,7 @@ const std::vector<Figure> kFigures = {
     {"major_compactions", kCount, "Those that were major.", tallied<&Tally::major_compactions>},
     {"aborted_compactions", kCount, "Compactions whose work was lost as their region closed.",
      tallied<&Tally::aborted_compactions>},
-    {"writes", kCount, "Accepted writes.", tallied<&Tally::writes>},
+    {"writes", kCount, "Accepted writes.", tallied<&Tally::writes>, Worse::kLess},
     {"failed_writes", kCount, "Writes given up after the client's retries.",
      tallied<&Tally::failed_writes>},
     {"delayed_writes", kCount,
@@ -121,12 +129,11 @@ const std::vector<Figure> kFigures = {
      tallied<&Tally::most_store_files>},
     {"first_split_time", kSeconds, "When the first daughters opened.",
      [](const Facts& facts) {
-       return facts.splits.empty() ? Measure() : to_seconds(facts.splits.front().event->time);
-     }},
+       return facts.splits.empty() ? Measure() : to_seconds(facts.splits.front().event->time); }, Worse::kNeither},
     {"smallest_split_bytes", kBytes,
      "The smallest size at which a region split, as its policy measures it.",
-     extreme_split_bytes<std::less<>>},
-    {"largest_split_bytes", kBytes, "The largest.", extreme_split_bytes<std::greater<>>},
+     extreme_split_bytes<std::less<>>, Worse::kNeither},
+    {"largest_split_bytes", kBytes, "The largest.", extreme_split_bytes<std::greater<>>, Worse::kNeither},
     {"most_regions_per_server", kCount, "The most regions on one server at any time.",
      tallied<&Tally::most_regions>},
     {"longest_compaction_queue", kCount,
@@ -164,7 +171,7 @@ const std::vector<Figure> kFigures = {
     {"most_splits_survived", kCount, "The most splits that one hotspot outlived.",
      [](const Facts& facts) { return number(facts.most_splits_survived); }},
     {"bulk_loaded_bytes", kBytes, "File bytes that bulk loads added.",
-     [](const Facts& facts) { return sum_over_loads(facts, &LoadReport::bytes); }},
+     [](const Facts& facts) { return sum_over_loads(facts, &LoadReport::bytes); }, Worse::kLess},
     {"bulk_recut_bytes", kBytes, "File bytes that the loader wrote to cut stale files again.",
      [](const Facts& facts) { return sum_over_loads(facts, &LoadReport::bytes_cut_again); }},
     {"bulk_load_seconds", kSeconds, "The time that the loader took.",
@@ -186,7 +193,7 @@ const std::vector<Figure> kFigures = {
      "The normalizer's merges that a splitter undid, in tables where the two thrash.",
      [](const Facts& facts) { return number(facts.splits_of_merged_regions); }},
     {"simulated_seconds", kSeconds, "The duration, or less if the run was stopped for overload.",
-     [](const Facts& facts) { return number(to_seconds(facts.duration)); }},
+     [](const Facts& facts) { return number(to_seconds(facts.duration)); }, Worse::kLess},
 };
 
 }  // namespace
@@ -197,6 +204,17 @@ const Figure& figure_named(std::string_view name) {
   return kFigures.at(static_cast<std::size_t>(std::ranges::find(kFigures, name, &Figure::name) -
                                               kFigures.begin()));
 }
+
+const Figure& figure_named(const Definition& name) {
+  std::vector<std::string> names;
+  for (const Figure& figure : kFigures) {
+    if (figure.name == name.value) return figure;
+    names.emplace_back(figure.name);
+  }
+  throw InputError(name.origin, "there is no figure " + in_quotes(name.value) + suggestion(name.value, names));
+}
+
+double grain_of(Unit unit) { return unit == kShare || unit == kRate ? 0.01 : 1; }
 
 Summary summarize(const Facts& facts) {
   Summary summary;
@@ -213,18 +231,22 @@ std::optional<double> figure_of(const Summary& summary, std::string_view name) {
   return summary.at(static_cast<std::size_t>(&figure_named(name) - kFigures.data()));
 }
 
+Measure median_of(const std::vector<Measure>& values) {
+  std::vector<double> known;
+  for (const Measure& value : values) {
+    if (value) known.push_back(*value);
+  }
+  if (2 * known.size() <= values.size()) return std::nullopt;
+  std::ranges::sort(known);
+  return (known[(known.size() - 1) / 2] + known[known.size() / 2]) / 2;
+}
+
 Summary median_of(const std::vector<const Summary*>& summaries) {
   Summary medians;
   for (std::size_t figure = 0; figure < kFigures.size(); ++figure) {
-    std::vector<double> values;
-    for (const Summary* summary : summaries) {
-      if (const Measure& value = (*summary)[figure]) values.push_back(*value);
-    }
-    std::ranges::sort(values);
-    const std::size_t count = values.size();
-    medians.push_back(2 * count > summaries.size()
-                          ? Measure((values[(count - 1) / 2] + values[count / 2]) / 2)
-                          : std::nullopt);
+    std::vector<Measure> values;
+    for (const Summary* summary : summaries) values.push_back((*summary)[figure]);
+    medians.push_back(median_of(values));
   }
   return medians;
 }

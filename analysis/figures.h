@@ -10,16 +10,18 @@
 
 #include "analysis/result.h"
 #include "analysis/storms.h"
+#include "sim/settings/descriptor.h"
 
 namespace splitsim {
 
-// What happened in the cluster, or in one table.
+// What happened in the cluster or in one table, during the run or a period of it.
 struct Facts {
+  Period period;
   Tally tally;
   double waiting_writes = 0;
   double hottest_server_writes = 0;
   Time duration = 0;
-  std::vector<const Event*> events;
+  std::vector<const Event*> events;  // those that last are here if any part of them is
   std::vector<SplitRecord> splits;
   SplitPeaks peaks;
   std::size_t storms = 0;
@@ -34,21 +36,31 @@ struct Facts {
 
 enum class Unit : std::uint8_t { kCount, kBytes, kSeconds, kShare, kRate };
 
+enum class Worse : std::uint8_t { kMore, kLess, kNeither };
+
 struct Figure {
   std::string_view name;
   Unit unit;
   std::string_view help;
   std::optional<double> (*measure)(const Facts&);
+  Worse worse = Worse::kMore;
 };
 
 std::span<const Figure> figures();
 // It must exist.
 const Figure& figure_named(std::string_view name);
 
+// Throws an InputError with a suggestion if there is none.
+const Figure& figure_named(const Definition& name);
+
 Summary summarize(const Facts& facts);
+
+// The least amount that is worth telling apart from none.
+double grain_of(Unit unit);
 // The value of a figure that exists.
 std::optional<double> figure_of(const Summary& summary, std::string_view name);
-// A figure is empty where it is in at least half of the summaries.
+// Of the values that there are. Empty unless most are there.
+std::optional<double> median_of(const std::vector<std::optional<double>>& values);
 Summary median_of(const std::vector<const Summary*>& summaries);
 
 std::string print_figure(Unit unit, std::optional<double> value);

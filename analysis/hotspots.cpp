@@ -86,14 +86,16 @@ Hotspot describe(const Track& track, const Lineage& lineage) {
                   .start = track.episodes.front().from,
                   .end = track.last().to,
                   .hot_time = track.hot_time,
-                  .episodes = static_cast<int>(track.episodes.size()),
+                  
                   .daily = returns_daily(track.episodes),
                   .servers = {track.servers.begin(), track.servers.end()},
                   .peak_share = track.peak_share,
                   .remedy = remedy.name,
                   .advice = std::string(remedy.advice)};
-  for (const Episode& episode : track.episodes)
+  for (const Episode& episode : track.episodes) {
+    hotspot.episodes.push_back({episode.from, episode.last->to});
     hotspot.longest_episode = std::max(hotspot.longest_episode, episode.last->to - episode.from);
+  }
   hotspot.splits_survived =
       static_cast<int>(lineage.ancestral_splits(track.last().regions, hotspot.start).size());
   return hotspot;

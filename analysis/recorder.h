@@ -1,27 +1,30 @@
 #pragma once
 
-#include <vector>
-
 #include "analysis/sampler.h"
-#include "analysis/storms.h"
 
 namespace splitsim {
 
-// Watches one run, and makes its result. The user's tables must be the cluster's first.
-class Recorder final : public Observer {
- public:
-  Recorder(SamplerOptions sampling, StormRules storm_rules, int user_tables)
-      : sampler_(std::move(sampling), user_tables),
-        storm_rules_(storm_rules),
-        user_tables_(user_tables) {}
+struct RecorderOptions {
+  SamplerOptions sampling;
+  StormRules storm_rules;
+  std::vector<Period> periods;  // those that figures will be wanted of
+  bool keeps_key_maps = false;
+  bool keeps_data_profiles = false;
+};
 
-  Actor& sampler() { return sampler_; }
+// Watches one run, and makes its result. The user's tables must be the cluster's first.
+class Recorder final : public Observer, public Actor {
+ public:
+  Recorder(RecorderOptions options, int user_tables)
+      : options_(std::move(options)), sampler_(options_.sampling, user_tables), user_tables_(user_tables) {}
+
+  void start(Cluster& cluster) override;
   void observe(Event event) override;
   RunResult conclude(Cluster& cluster);
 
  private:
+  RecorderOptions options_;
   Sampler sampler_;
-  StormRules storm_rules_;
   int user_tables_;
   std::vector<Event> events_;
 };

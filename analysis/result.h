@@ -12,6 +12,20 @@
 
 namespace splitsim {
 
+// From `from` up to `to`.
+struct Period {
+  Time from = 0;
+  Time to = kNever;
+
+  bool holds(Time time) const { return from <= time && time < to; }
+  bool is_whole_run() const { return from == 0 && to == kNever; }
+};
+
+struct StormRules {
+  Time window;
+  int splits;
+};
+
 struct FinalRegion {
   RegionRef info;
   int server;
@@ -21,6 +35,7 @@ struct FinalRegion {
 
   bool oversized;
   std::int64_t threshold = 0;
+  std::int64_t judged_bytes = 0;  // the size that is held against the threshold
   std::string next_check;  // in words, if it is oversized
   bool checked_soon = false;
   Time oldest_file_age = 0;
@@ -44,12 +59,54 @@ struct Timeline {
   std::vector<std::vector<std::int64_t>> server_compaction_queue;
 };
 
-// The cluster's running totals at a sample.
-struct WorkDone {
+// The cluster or a table at one moment.
+struct Standing {
+  Tally tally;  // its peaks are those since the last asserted period began
+  // These are known only at the ends of the run and of asserted periods.
+  std::vector<double> server_writes;
+  double waiting_writes = 0;
+  int oversized_regions = 0;
+  Time longest_offline = 0;  // of the regions that still are
+};
+
+struct Checkpoint {
   Time time;
-  double writes;
-  double delayed_writes;
-  double compacted_bytes;
+  std::map<int, Standing> scopes;  // by table, and -1 for the cluster
+
+  const Tally& total() const { return scopes.at(-1).tally; }
+};
+
+// A table's writes by key and time. Keys are measured in the table's regions at the end.
+struct KeyMap {
+  int table;
+  std::vector<Key> row_starts;
+  std::vector<double> row_edges;            // one more than there are rows
+  std::vector<std::vector<double>> writes;  // sent, by row and by equal part of the run
+};
+
+// Where a table's data lies among its keys.
+struct DataProfile {
+  struct Mark {
+    Key key;
+    double bytes_below;
+  };
+
+  std::vector<Mark> marks;  // ascending, from '' on
+  double bytes = 0;         // as they would be after a major compaction that drops nothing
+};
+
+// The region that holds the followed key at the end.
+struct FollowedRegion {
+  struct Obstacle {
+    std::string_view cause;
+    std::string reason;
+  };
+
+  FinalRegion state;
+  std::int64_t policy_threshold;
+  std::string policy_reason;
+  std::int64_t maximum;
+  std::vector<Obstacle> obstacles;
 };
 
 struct Storm {
@@ -74,7 +131,7 @@ struct Hotspot {
   Time end;
   Time hot_time;
   Time longest_episode;
-  int episodes;
+  std::vector<Period> episodes;
   bool daily;
   int splits_survived;
   std::vector<int> servers;
@@ -104,7 +161,7 @@ struct LoadReport {
 struct Thrashing {
   int table = 0;
   int merges_of_split_regions = 0;
-  int splits_of_merged_regions = 0;
+  std::vector<Time> splits_of_merged_regions;
   std::string normalizer_setting;
   std::string splitter_setting;
 };
@@ -121,6 +178,7 @@ struct RunResult {
   std::uint64_t seed;
   Time duration;  // as simulated
   int servers;
+  StormRules storm_rules;
   bool stopped_early = false;
   int longest_held_up_chores = 0;  // runs of the balancer, in a row
   Summary summary;
@@ -129,7 +187,12 @@ struct RunResult {
   std::vector<Event> events;  // in order of time
   std::vector<FinalRegion> regions;
   Timeline timeline;
-  std::vector<WorkDone> work;  // kept only on request
+  // In order of time: at the ends of asserted periods, on request at each sample, and at the end.
+  std::vector<Checkpoint> checkpoints;
+  // These three are kept only on request.
+  std::vector<KeyMap> key_maps;
+  std::vector<DataProfile> data_profiles;  // by table
+  std::optional<FollowedRegion> followed;
   std::vector<Storm> storms;
   std::vector<Hotspot> hotspots;
   std::vector<LoadReport> loads;

@@ -5,6 +5,7 @@
 #include <map>
 #include <utility>
 
+#include "analysis/checkpoints.h"
 #include "sim/cluster.h"
 #include "sim/server/recent_writes.h"
 
@@ -63,9 +64,8 @@ void Sampler::sample(Cluster& cluster) {
     samples_per_row_ *= 2;
   }
   if (samples_++ % samples_per_row_ == 0 || is_last) extend_timeline(cluster, by_server, by_table);
-  if (options_.keeps_work)
-    work_.push_back(
-        {now, total.writes, total.delayed_writes, static_cast<double>(total.compacted.bytes)});
+  if (!options_.checkpointed_scopes.empty())
+    checkpoints_.push_back(read_tallies(cluster, user_tables_, options_.checkpointed_scopes));
   look_for_heat(cluster, by_server);
   if (options_.on_progress) options_.on_progress(now);
   if (stopped_) cluster.stop();

@@ -15,7 +15,8 @@ struct SamplerOptions {
   Time interval;
   Time duration;
   bool keeps_server_series = false;
-  bool keeps_work = false;
+  // Those of the cluster, -1, and of tables that get a checkpoint at each sample.
+  std::set<int> checkpointed_scopes;
   std::function<void(Time)> on_progress = nullptr;
 };
 
@@ -29,7 +30,7 @@ class Sampler final : public Actor {
   void start(Cluster& cluster) override;
 
   Timeline& timeline() { return timeline_; }
-  std::vector<WorkDone>& work() { return work_; }
+  std::vector<Checkpoint>& checkpoints() { return checkpoints_; }
   const std::vector<Heat>& heat() const { return heat_; }
   bool stopped_the_run() const { return stopped_; }
 
@@ -46,7 +47,7 @@ class Sampler final : public Actor {
   std::int64_t samples_ = 0;
   std::int64_t samples_per_row_ = 1;
   Timeline timeline_;
-  std::vector<WorkDone> work_;
+  std::vector<Checkpoint> checkpoints_;
   std::vector<Heat> heat_;
   Time interval_began_ = 0;
   std::vector<double> writes_before_interval_;  // by server

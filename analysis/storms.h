@@ -18,10 +18,7 @@ struct SplitRecord {
   bool follows_load = false;            // its table had not settled since a bulk load
 };
 
-struct StormRules {
-  Time window;
-  int splits;
-};
+
 
 struct SplitPeaks {
   int in_window = 0;

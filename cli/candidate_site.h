@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/output/study.h"
+#include "analysis/study.h"
 #include "cli/model.h"
 
 namespace splitsim {
@@ -23,8 +23,7 @@ class CandidateSite {
   void refuse_masked_changes() const;
 
   // A line for each table whose maximum size changed unnoticed. Throws if nothing was written.
-  static std::vector<std::string> review(const Model& before, const Model& after,
-                                         const Study& study);
+  static std::vector<std::string> review(const Model& before, const Model& after, const Study& study);
 
  private:
   struct Reach {

@@ -7,20 +7,16 @@
 #include <utility>
 #include <vector>
 
-#include "analysis/comparison.h"
-#include "analysis/timing.h"
+#include "analysis/output/formats.h"
 #include "cli/command.h"
-#include "cli/output.h"
-#include "cli/progress.h"
-#include "cli/study_job.h"
-#include "cli/variants.h"
+#include "cli/sweep.h"
 #include "sim/base/text.h"
 
 namespace splitsim {
 namespace {
 
 constexpr int kDefaultRuns = 10;
-constexpr DailyHours kOfficeHours = {9, 17};
+
 
 std::optional<DailyHours> given_peak_hours(const Arguments& arguments) {
   const auto text = arguments.text("peak-hours");
@@ -38,68 +34,32 @@ std::optional<DailyHours> given_peak_hours(const Arguments& arguments) {
   return hours;
 }
 
-Variant variant_of(const std::string& name, const Model& model, const Study& study,
-                   DailyHours peak_hours) {
-  Variant variant{.name = name,
-                  .summary = median_summary(study),
-                  .costs = costs_of(study.runs, model.scenario.clock, peak_hours)};
-  for (int index = 0; index < std::ssize(model.scenario.tables); ++index) {
-    const TableDefinition& table = *model.tables[index].definition;
-    variant.tables.push_back({table.name, median_summary(study, index)});
-    variant.thresholds.push_back(
-        static_cast<double>(std::min(table.settings.max_file_size.bytes, table.splitter_limit)));
-  }
-  return variant;
-}
-
-// A warning that not all variants share is put down to those that have it.
-std::vector<std::string> merge_warnings(const std::vector<Variant>& variants,
-                                        const std::vector<std::vector<std::string>>& by_variant) {
-  std::vector<std::string> merged;
-  for (std::size_t i = 0; i < variants.size(); ++i) {
-    for (const std::string& warning : by_variant[i]) {
-      const bool shared = std::ranges::all_of(
-          by_variant, [&](const auto& others) { return std::ranges::count(others, warning) > 0; });
-      if (!shared || i == 0) merged.push_back(shared ? warning : variants[i].name + ": " + warning);
-    }
-  }
-  return merged;
-}
-
-Comparison run_variants(const Arguments& arguments) {
-  std::optional<DailyHours> peak_hours = given_peak_hours(arguments);
-  std::vector<NamedScenario> variants = read_variants(arguments);
-  RunOptions options = run_options(arguments, kDefaultRuns, variants.front().scenario.seed);
-  options.keeps_work = true;
-  SharedTraces pipes;
-  std::deque<Model> models;
-  for (NamedScenario& variant : variants) {
-    pipes.copy(variant.scenario, true);
-    models.emplace_back(std::move(variant.scenario));
-  }
-
-  Comparison comparison{.first_seed = options.first_seed, .seeds = options.runs};
-  std::vector<std::vector<std::string>> warnings;
-  Progress progress;
-  for (std::size_t i = 0; i < models.size(); ++i) {
-    options.on_progress = [&](double share) {
-      progress.show((static_cast<double>(i) + share) / static_cast<double>(models.size()));
-    };
-    const Study study = simulate(models[i], options);
-    if (!peak_hours)
-      peak_hours = busiest_hours(study.runs[0], models[i].scenario.clock).value_or(kOfficeHours);
-    comparison.peak_hours = *peak_hours;
-    comparison.variants.push_back(variant_of(variants[i].name, models[i], study, *peak_hours));
-    warnings.push_back(all_warnings(study));
-    if (study.duration != models[0].scenario.duration)
-      warnings.back().emplace_back("its duration differs from the first's, so totals differ too");
-  }
-  comparison.warnings = merge_warnings(comparison.variants, warnings);
-  return comparison;
-}
-
 Outcome compare(const Arguments& arguments) {
-  const Comparison comparison = run_variants(arguments);
+  const std::optional<DailyHours> peak_hours = given_peak_hours(arguments);
+  const std::vector<NamedScenario> variants = read_variants(arguments);
+  Workshop workshop(arguments, kDefaultRuns);
+  std::deque<Trial> trials;
+  std::vector<const Trial*> compared;
+  for (const NamedScenario& variant : variants) {
+    compared.push_back(&trials.emplace_back(TrialSpec{.name = variant.name,
+                  .make_model = [&workshop, &variant] { return workshop.model_of(variant.scenario, true); },
+                  .first_seed = workshop.first_seed(variants[0].scenario),
+                  .runs = workshop.runs(),
+                  .whole_runs = arguments.has("out") ? 1 : 0,
+                  .is_drawn = arguments.has("out"),
+                  .is_compared = true}));
+    trials.back().model();  // a fault in any variant must show before the first run
+  }
+  const std::optional<OutputFolder> folder = workshop.output_folder(kResultFiles);
+  std::optional<Sweep> sweep;
+  if (arguments.has("sensitivity")) sweep = add_sweep_trials(variants, workshop, trials);
+  workshop.run(trials);
+  workshop.tidy_up();
+
+  Comparison comparison = comparison_of(compared, peak_hours);
+  comparison.sweep = std::move(sweep);
+  if (comparison.sweep) add_sweep_costs(comparison, trials);
+  if (folder) folder->publish({to_json(comparison), to_events_csv(comparison), to_hdf5(comparison), to_report(comparison)});
   print_warnings(comparison.warnings);
   print_result(arguments.has("json") ? to_json(comparison) : to_terminal_text(comparison));
   return Outcome::kDone;
@@ -118,7 +78,9 @@ const Command kCompareCommand = {
                    {"peak-hours", "FROM-TO",
                     "The daily hours that matter most. Default: the busiest eight, or 9-17 if none "
                     "stand out."},
-                   {"json", nullptr, "Print the result as JSON."}}),
+                   {"sensitivity", nullptr, "Also vary the hardware and the write volume, and say which guess matters."},
+{"json", nullptr, "Print the result as JSON."},
+{"out", "DIR", "Also write report.html, summary.json, events.csv and run.h5 in DIR."}}),
     compare};
 
 }  // namespace splitsim

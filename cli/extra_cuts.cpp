@@ -138,11 +138,14 @@ void time_the_cuts(Scenario scenario, int table, std::uint64_t seed, ExtraCuts& 
 
 }  // namespace
 
+Pacing calm_pace(const AnalysisSpec& analysis) {
+  const Time step = analysis.storm_window >= kMinute ? kMinute : kSecond;
+  return {std::max(1, analysis.storm_splits - 1), (analysis.storm_window / step + 1) * step};
+}
+
 ExtraCuts plan_extra_cuts(const Scenario& scenario, int table, std::uint64_t seed) {
-  const AnalysisSpec& analysis = scenario.analysis;
-  ExtraCuts plan{.needed_by = kNever,
-                 .budget = std::max(1, analysis.storm_splits - 1),
-                 .every = (analysis.storm_window / kMinute + 1) * kMinute};
+  const Pacing pace = calm_pace(scenario.analysis);
+  ExtraCuts plan{.needed_by = kNever, .budget = pace.budget, .every = pace.every};
   for (const BulkLoadSpec& load : scenario.loads) {
     if (load.shape.table == table) plan.needed_by = std::min(plan.needed_by, load.prepared);
   }

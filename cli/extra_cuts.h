@@ -4,9 +4,13 @@
 #include <string>
 #include <vector>
 
+#include "analysis/plan.h"
 #include "cli/model.h"
 
 namespace splitsim {
+
+// The quickest pace of splits that stays short of a storm.
+Pacing calm_pace(const AnalysisSpec& analysis);
 
 // How to ready a table that exists for its bulk loads.
 struct ExtraCuts {

@@ -71,16 +71,10 @@ std::optional<double> limit_of(const std::optional<Definition>& limit, Unit unit
   return number;
 }
 
-Assertion assertion_of(const AssertionSpec& spec) {
-  std::vector<std::string> names;
-  for (const Figure& figure : figures()) {
-    if (figure.name == spec.metric.value)
-      return {&figure, spec.table, limit_of(spec.min, figure.unit), limit_of(spec.max, figure.unit),
-              spec.quantile};
-    names.emplace_back(figure.name);
-  }
-  throw InputError(spec.metric.origin, "there is no figure " + in_quotes(spec.metric.value) +
-                                           suggestion(spec.metric.value, names));
+Assertion assertion_of(const AssertionSpec& spec, const Scenario& scenario) {
+  const Figure& figure = figure_named(spec.metric);
+  return {&figure, spec.table, limit_of(spec.min, figure.unit), limit_of(spec.max, figure.unit), spec.quantile,
+          {spec.from, spec.to}, spec.table < 0 ? "" : scenario.tables[spec.table].descriptor.name};
 }
 
 }  // namespace
@@ -107,7 +101,7 @@ Model::Model(Scenario from)
     if (!workload.trace) add_flow(workload);
   }
   for (const BulkLoadSpec& load : scenario.loads) add_load(load);
-  std::ranges::transform(scenario.assertions, std::back_inserter(assertions), assertion_of);
+  for (const AssertionSpec& spec : scenario.assertions) assertions.push_back(assertion_of(spec, scenario));
   std::ranges::move(setting_warnings(scenario, settings, modelled_settings()),
                     std::back_inserter(warnings));
   warn_of_tables();

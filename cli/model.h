@@ -36,6 +36,7 @@ struct Model {
   Model(const Model&) = delete;
   Model& operator=(const Model&) = delete;
 
+  bool replays() const { return flows.size() < scenario.workloads.size(); }
   // The flow whose keys a table's existing data is taken to have, or null.
   const FlowModel* flow_shaping(int table) const;
 

@@ -70,6 +70,14 @@ OutputFolder::OutputFolder(const std::string& path, std::vector<std::string> nam
   const ScratchFolder trial(existing_ancestor_);
 }
 
+OutputFolder output_file(const std::string& path, const std::vector<InputFile>& inputs, const std::string& option_name) {
+  const fs::path file = path;
+  std::error_code ignored;
+  if (!file.has_filename() || fs::is_symlink(file, ignored) || fs::is_other(file, ignored))
+    throw InputError({option_name}, "expected the name of a plain file");
+  return {fs::absolute(file).parent_path(), {file.filename()}, inputs, option_name};
+}
+
 void OutputFolder::publish(const std::vector<std::string>& contents) const {
   const ScratchFolder scratch(existing_ancestor_);
   for (std::size_t i = 0; i < names_.size(); ++i)

@@ -33,4 +33,7 @@ class OutputFolder {
   std::vector<std::string> names_;
 };
 
+// The same for one file.
+OutputFolder output_file(const std::string& path, const std::vector<InputFile>& inputs, const std::string& option_name);
+
 }  // namespace splitsim

@@ -7,41 +7,18 @@
 #include <optional>
 #include <utility>
 
+#include "analysis/output/plan_files.h"
 #include "cli/command.h"
+#include "cli/options.h"
 #include "cli/extra_cuts.h"
 #include "cli/output.h"
 #include "input/key_file.h"
 #include "input/limits.h"
-#include "input/scenario_sections.h"
+
 #include "policies/quantiles.h"
 
 namespace splitsim {
 namespace {
-
-void print_splits_file(const std::vector<Key>& keys) {
-  std::string text;
-  for (const Key& key : keys) text += print_key(key) + "\n";
-  print_result(text);
-}
-
-std::string ruby_string(std::string_view text) {
-  std::string literal = "'";
-  for (const char character : text) {
-    if (character == '\'' || character == '\\') literal += '\\';
-    literal += character == '\n' ? ' ' : character;
-  }
-  return literal + "'";
-}
-
-std::optional<Key> key_option(const Arguments& arguments, const std::string& name) {
-  const auto text = arguments.text(name);
-  if (!text) return std::nullopt;
-  auto key = parse_key(*text);
-  if (!key || key->size() > limits::kKeyBytes)
-    throw InputError({"--" + name}, "the key is too long, or ends inside a \\xHH escape");
-  if (const auto doubt = doubt_about_key(*text)) print_warnings({"--" + name + ": " + *doubt});
-  return key;
-}
 
 void refuse_options(const Arguments& arguments, std::initializer_list<const char*> names,
                     const std::string& cause) {
@@ -92,7 +69,7 @@ void cut_new_table(const Arguments& arguments) {
                     "the flush size under the default policy",
                     counted(made, "region"), counted(static_cast<double>(*servers), "server")));
   }
-  print_splits_file(keys);
+  print_result(to_splits_file(keys));
   print_warnings(warnings);
   const double largest = sample ? sample->largest_share(keys) : largest_share_of_even_keys(request);
   print_note(
@@ -117,18 +94,12 @@ void cut_existing_table(const std::string& path, const Arguments& arguments) {
       })) {
     throw InputError({"--table"}, "the scenario loads several tables; name one");
   }
-  Reading reading;
-  const int table =
-      name ? table_named({{.kind = Node::Kind::kText, .text = *name, .origin = {"--table"}},
-                          "the table",
-                          reading},
-                         scenario)
-           : first_loaded;
+  const int table = table_option(arguments, scenario).value_or(first_loaded);
   const auto seed = arguments.integer("seed", 0, std::numeric_limits<std::int64_t>::max());
   const ExtraCuts plan =
       plan_extra_cuts(scenario, table, seed ? static_cast<std::uint64_t>(*seed) : scenario.seed);
 
-  print_splits_file(plan.keys);
+  print_result(to_splits_file(plan.keys));
   print_note(
       fmt::format("{} to the table's {} keep present plus loaded bytes at {} a region or less; its "
                   "lowest threshold is {}.",

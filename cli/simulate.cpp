@@ -1,15 +1,15 @@
 #include "cli/simulate.h"
 
 #include <algorithm>
-#include <atomic>
 #include <deque>
 #include <memory>
 #include <utility>
 
 #include "analysis/recorder.h"
+#include "cli/runner.h"
 #include "policies/balancer/balancer.h"
 #include "policies/managed_splitter.h"
-#include "sim/base/workers.h"
+
 #include "sim/cluster.h"
 #include "workloads/flow/template_stream.h"
 #include "workloads/replay/replay.h"
@@ -18,8 +18,7 @@
 namespace splitsim {
 namespace {
 
-// Each replayed run has its own budget of sampled keys, so this bounds the memory of all together.
-constexpr int kMostReplaysAtOnce = 8;
+
 // Below this, sharing the servers among threads costs more than it saves.
 constexpr std::size_t kRegionsPerThread = 500;
 
@@ -79,20 +78,41 @@ void create_tables(Cluster& cluster, const Model& model,
   cluster.master().assume_steady_state();
 }
 
-RunResult simulate_one(const Model& model, std::uint64_t seed, int threads, SamplerOptions sampling,
-                       Actor* probe) {
+int threads_within_run(const Model& model, int most) {
+  if (model.replays()) return 1;
+  std::size_t regions = 0;
+  for (const TableModel& table : model.tables) regions += table.split_keys.size() + 1;
+  for (const TableSpec& table : model.scenario.tables) regions += table.regions.size();
+  return std::max(1, std::min({most, model.scenario.servers, static_cast<int>(regions / kRegionsPerThread)}));
+}
+
+RecorderOptions recorder_options(const Model& model, const RunRequest& request) {
+  const AnalysisSpec& analysis = model.scenario.analysis;
+  RecorderOptions options{.sampling = {analysis.sample_interval, model.scenario.duration, request.keeps_server_series, {}, request.on_progress},
+                          .storm_rules = {analysis.storm_window, analysis.storm_splits},
+                          .keeps_key_maps = request.keeps_key_maps, .keeps_data_profiles = request.keeps_data_profiles};
+  if (request.keeps_checkpoints) options.sampling.checkpointed_scopes = {-1};
+  // Every command stops at the periods, so that a seed gives the same run in each.
+  for (const Assertion& assertion : model.assertions) {
+    options.periods.push_back(assertion.period);
+    if (request.keeps_checkpoints) options.sampling.checkpointed_scopes.insert(assertion.table);
+  }
+  return options;
+}
+
+}  // namespace
+
+RunResult simulate_run(const Model& model, const RunRequest& request) {
   const Scenario& scenario = model.scenario;
   ClusterSpec spec = model.cluster;
-  spec.seed = seed;
+  spec.seed = request.seed;
+  spec.followed_key = request.followed_key;
   // The cluster's files point into these three.
   const std::deque<TemplateStream> streams = make_streams(model, spec);
   const std::vector<std::unique_ptr<Actor>> actors = make_actors(model);
   SampleBudget budget;
-  Recorder recorder(std::move(sampling),
-                    {scenario.analysis.storm_window, scenario.analysis.storm_splits},
-                    static_cast<int>(scenario.tables.size()));
-
-  Cluster cluster(spec, recorder, threads);
+  Recorder recorder(recorder_options(model, request), static_cast<int>(scenario.tables.size()));
+  Cluster cluster(spec, recorder, threads_within_run(model, request.threads));
   cluster.master().switches() = {.balancer = scenario.balancer, .normalizer = scenario.normalizer};
   create_tables(cluster, model, streams);
   std::deque<Replay> replays;
@@ -100,11 +120,11 @@ RunResult simulate_one(const Model& model, std::uint64_t seed, int threads, Samp
     if (workload.trace)
       cluster.add_rows(replays.emplace_back(workload, scenario.duration, cluster, budget));
   }
-  recorder.sampler().start(cluster);
-  if (probe != nullptr) probe->start(cluster);
+  recorder.start(cluster);
+  if (request.probe != nullptr) request.probe->start(cluster);
   for (const auto& actor : actors) actor->start(cluster);
 
-  cluster.run(scenario.duration);
+  cluster.run(std::min(scenario.duration, request.stop_at));
   RunResult result = recorder.conclude(cluster);
   for (Replay& replay : replays) {
     if (auto remark = replay.remark()) result.warnings.push_back(std::move(*remark));
@@ -112,39 +132,12 @@ RunResult simulate_one(const Model& model, std::uint64_t seed, int threads, Samp
   return result;
 }
 
-int threads_within_run(const Model& model, int most) {
-  std::size_t regions = 0;
-  for (const TableModel& table : model.tables) regions += table.split_keys.size() + 1;
-  for (const TableSpec& table : model.scenario.tables) regions += table.regions.size();
-  return std::max(
-      1, std::min({most, model.scenario.servers, static_cast<int>(regions / kRegionsPerThread)}));
-}
-
-}  // namespace
-
 Study simulate(const Model& model, const RunOptions& options) {
-  const Scenario& scenario = model.scenario;
-  const bool replays = model.flows.size() < scenario.workloads.size();
-  const int at_once =
-      std::min({options.jobs, options.runs, replays ? kMostReplaysAtOnce : options.jobs});
-  const int threads = replays ? 1 : threads_within_run(model, options.jobs / at_once);
-
-  Study study{scenario.name,  scenario.duration, scenario.analysis.storm_window,
-              model.settings, model.warnings,    std::vector<RunResult>(options.runs)};
-  std::atomic<double> done = 0;
-  Workers(at_once).for_each(study.runs.size(), [&](std::size_t run) {
-    SamplerOptions sampling{scenario.analysis.sample_interval, scenario.duration,
-                            options.keeps_server_series, options.keeps_work};
-    if (options.on_progress && scenario.duration > 0) {
-      sampling.on_progress = [&, last = Time{0}](Time now) mutable {
-        options.on_progress(done += to_seconds(now - std::exchange(last, now)) /
-                                    to_seconds(scenario.duration) / options.runs);
-      };
-    }
-    study.runs[run] = simulate_one(model, options.first_seed + run, threads, std::move(sampling),
-                                   run == 0 ? options.probe : nullptr);
-  });
-  return study;
+  std::deque<Trial> trials;
+  trials.emplace_back(TrialSpec{.make_model = borrowed(model), .first_seed = options.first_seed, .runs = options.runs,
+                                .whole_runs = options.runs, .probe = options.probe});
+  Runner(options.jobs).run(trials);
+  return std::move(trials[0].study());
 }
 
 }  // namespace splitsim

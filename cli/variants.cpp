@@ -7,6 +7,7 @@
 #include <string_view>
 #include <utility>
 
+#include "cli/options.h"
 #include "sim/base/text.h"
 
 namespace splitsim {
@@ -21,32 +22,6 @@ struct Recipe {
   std::vector<std::string> overrides;
   std::string policy;  // empty for the scenario's own
 };
-
-// Commas inside quotes, lists and tables belong to a value.
-std::vector<std::string> values_in(std::string_view list, const Origin& origin) {
-  std::vector<std::string> values(1);
-  int depth = 0;
-  char quote = 0;
-  for (const char letter : list) {
-    if (quote != 0) {
-      if (letter == quote) quote = 0;
-    } else if (letter == '"' || letter == '\'') {
-      quote = letter;
-    } else if (letter == ',' && depth == 0) {
-      values.emplace_back();
-      continue;
-    } else {
-      depth += static_cast<int>(letter == '[' || letter == '{') -
-               static_cast<int>(letter == ']' || letter == '}');
-    }
-    values.back() += letter;
-  }
-  for (std::string& value : values) {
-    value = std::string(trim(value));
-    if (value.empty()) throw InputError(origin, "expected values with a comma between each two");
-  }
-  return values;
-}
 
 template <class Change>
 void multiply(std::vector<Recipe>& recipes, const std::vector<std::string>& values, Change change) {
@@ -87,38 +62,42 @@ std::vector<Recipe> recipes_of(const Arguments& arguments) {
                recipe.name.push_back(recipe.overrides.back());
              });
   }
-  if (recipes.size() < 2) throw InputError({}, "compare needs at least two variants");
+  if (recipes.size() < 2 && !arguments.has("sensitivity")) throw InputError({}, "compare needs at least two variants");
   return recipes;
 }
 
 // Only the managed policy keeps a table's splitter.
-Scenario read_recipe(Recipe recipe, const std::optional<std::string>& only_table) {
-  Scenario scenario = read_scenario(recipe.path, recipe.overrides);
-  if (recipe.policy.empty()) return scenario;
+Scenario read_recipe(const Recipe& recipe, Node document, const std::optional<std::string>& only_table) {
+  for (const std::string& assignment : recipe.overrides) apply_override(document, assignment);
+  if (recipe.policy.empty()) return scenario_of(std::move(document), recipe.path);
   std::vector<std::string> names;
-  for (const TableSpec& table : scenario.tables) {
-    const std::string& name = names.emplace_back(table.descriptor.name);
-    if (only_table && name != *only_table) continue;
-    const bool managed = lower_case(recipe.policy) == "managed";
-    recipe.overrides.push_back(fmt::format(R"(table."{}".policy={})", name, recipe.policy));
-    if (!managed || !table.splitter)
-      recipe.overrides.push_back(fmt::format(R"(table."{}".managed={})", name, managed));
+  const bool managed = lower_case(recipe.policy) == "managed";
+  for (Node& table : document.entries("table")) {
+    const Node* name = table.find("name");
+    if (name == nullptr || names.emplace_back(name->text) != only_table.value_or(name->text)) continue;
+    const Origin origin{"--policies"};
+    table.put({Node::Kind::kText, "policy", recipe.policy, {}, origin});
+    const Node* own = table.find("managed");
+    if (!managed || own == nullptr || own->kind != Node::Kind::kTable)
+      table.put({Node::Kind::kFlag, "managed", managed ? "true" : "false", {}, origin});
   }
   if (only_table && std::ranges::count(names, *only_table) == 0) {
     throw InputError({"--table"},
                      fmt::format("{} has no table {}{}", recipe.path, in_quotes(*only_table),
                                  suggestion(*only_table, names)));
   }
-  return read_scenario(recipe.path, recipe.overrides);
+  return scenario_of(std::move(document), recipe.path);
 }
 
 }  // namespace
 
 std::vector<NamedScenario> read_variants(const Arguments& arguments) {
   std::vector<NamedScenario> variants;
+  std::map<std::string, Node> documents;
   for (const Recipe& recipe : recipes_of(arguments)) {
+    if (!documents.contains(recipe.path)) documents[recipe.path] = read_document(recipe.path, {});
     variants.push_back({fmt::format("{}", fmt::join(recipe.name, " ")),
-                        read_recipe(recipe, arguments.text("table"))});
+                        read_recipe(recipe, documents[recipe.path], arguments.text("table"))});
   }
   return variants;
 }

@@ -108,6 +108,23 @@ Node* Node::find(std::string_view child) {
   return const_cast<Node*>(std::as_const(*this).find(child));
 }
 
+Node& Node::put(Node child) {
+  Node* old = find(child.name);
+  return old != nullptr ? *old = std::move(child) : children.emplace_back(std::move(child));
+}
+
+void Node::remove(std::string_view child) {
+  std::erase_if(children, [child](const Node& each) { return each.name == child; });
+}
+
+std::vector<Node>& Node::entries(const std::string& list) {
+  Node* found = find(list);
+  if (found != nullptr && found->kind == Kind::kList) return found->children;
+  Node made{Kind::kList, list, "", {}, origin};
+  if (found != nullptr) made.children.push_back(*found);
+  return put(std::move(made)).children;
+}
+
 Node parse_document(std::string_view toml, const std::string& source) {
   try {
     return convert(toml::parse(toml), source, true, 0);

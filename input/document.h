@@ -21,9 +21,17 @@ struct Node {
 
   const Node* find(std::string_view child) const;
   Node* find(std::string_view child);
+  // Adds the child, in place of any of its name.
+  Node& put(Node child);
+  void remove(std::string_view child);
+  // Those of a list, which a scenario may leave out or give as its only entry.
+  std::vector<Node>& entries(const std::string& list);
 };
 
 Node parse_document(std::string_view toml, const std::string& source);
+
+// Text that parse_document() reads as this table again.
+std::string to_toml(const Node& table);
 
 // As a TOML string: in '...' where it can be, so that a key's \xHH stays readable.
 std::string toml_string(std::string_view text);

@@ -56,81 +56,6 @@ void read_cluster(Section section, Scenario& scenario, Reading& reading) {
   section.finish();
 }
 
-Hardware read_hardware(Section section) {
-  const Hardware hardware{
-      .flush_rate =
-          section.value("flush_rate", "100MB/s", "File bytes that one flush writes.").byte_rate(),
-      .flush_overhead =
-          section.value("flush_overhead", "20ms", "Added for each file that a flush writes.")
-              .duration(),
-      .compaction_rate =
-          section
-              .value("compaction_rate", "150MB/s",
-                     "File bytes that one compaction writes, before HBase's throttle.")
-              .byte_rate(),
-      .compaction_overhead =
-          section.value("compaction_overhead", "20ms", "Added for each compaction.").duration(),
-      .disk_rate =
-          section.value("disk_rate", "400MB/s", "A server's flushes and compactions together.")
-              .byte_rate(),
-      .split_time = section
-                        .value("split_time", "1s",
-                               "From the end of the parent's last flush to the daughters' open.")
-                        .duration(),
-      .move_time = section.value("move_time", "500ms", "Likewise for a move.").duration(),
-      .load_time = section.value("load_time", "1s", "The bulk loader's start-up.").duration(),
-  };
-  section.finish();
-  return hardware;
-}
-
-AnalysisSpec read_analysis(Section section, const Scenario& scenario) {
-  constexpr Time kMostSamples = 1'000'000;
-  const Time window =
-      section.value("storm_window", "10min", "The window in which splits are counted.")
-          .duration(kMillisecond);
-  const auto splits = section.optional(
-      "storm_splits",
-      "Splits in one window that make a storm. Default: half the servers, at least 4.");
-  const auto interval =
-      section.optional("sample_interval",
-                       "Between samples of load. Default: a 500th of the run, at most 15 minutes.");
-  const std::string events =
-      section.value("events", "main", "`all` adds each flush and compaction to the events.")
-          .word({"main", "all"});
-  section.finish();
-  return {
-      .storm_window = window,
-      .storm_splits = splits ? static_cast<int>(splits->integer(1, limits::kRegions))
-                             : std::max(4, (scenario.servers + 1) / 2),
-      .sample_interval =
-          interval ? interval->duration(std::max(kMillisecond, scenario.duration / kMostSamples))
-                   : std::clamp(scenario.duration / 500, kBatchPeriod, 15 * kMinute),
-      .reports_all_work = events == "all",
-  };
-}
-
-AssertionSpec read_assertion(Section& section, const Scenario& scenario) {
-  const auto definition = [](const std::optional<Value>& value) {
-    return value ? std::optional(Definition{value->text(), value->origin()}) : std::nullopt;
-  };
-  section.optional("name", "Lets `--set` address it.");
-  const Value metric = section.required("metric", "A figure of the summary.");
-  const auto table =
-      section.optional("table", "Take it from this table's summary. Default: the cluster's.");
-  AssertionSpec assertion{
-      *definition(metric), table ? table_named(*table, scenario) : -1,
-      definition(section.optional(
-          "min", R"(The least allowed: a number, or text such as `"5GB"`, `"2h"` or `"40%"`.)")),
-      definition(section.optional("max", "The most allowed.")),
-      section.value("quantile", "1", "The share of the runs that must keep the limits.")
-          .number(0, 1)};
-  section.finish();
-  if (!assertion.min && !assertion.max)
-    throw InputError(section.origin(), "the assertion needs a min or a max");
-  return assertion;
-}
-
 void gather_splitters(Section shared_settings, Scenario& scenario) {
   SplitterSpec shared = read_splitter(std::move(shared_settings));
   for (int index = 0; index < std::ssize(scenario.tables); ++index) {
@@ -141,7 +66,7 @@ void gather_splitters(Section shared_settings, Scenario& scenario) {
   if (!shared.tables.empty()) scenario.splitters.push_back(std::move(shared));
 }
 
-Scenario read_document(Node root, const std::string& path, Reading& reading) {
+Scenario read_root(Node root, const std::string& path, Reading& reading) {
   Section top(std::move(root), "", reading);
   Scenario scenario{.name = std::filesystem::path(path).filename().string()};
   scenario.duration = top.required("duration", "How long to simulate.").duration();
@@ -149,6 +74,8 @@ Scenario read_document(Node root, const std::string& path, Reading& reading) {
       static_cast<std::uint64_t>(top.value("seed", "1", "Seeds every random choice.")
                                      .integer(0, std::numeric_limits<std::int64_t>::max()));
   read_clock(top, scenario);
+  if (const auto folder = top.optional("paths_from", "The folder that the scenario's paths are relative to. Default: its own."))
+    reading.folder = (std::filesystem::path(reading.folder) / folder->text()).string();
   const auto settings = top.optional(
       "hbase", "A table of HBase settings by their own names. They beat `cluster.site`.");
   Section cluster = top.section("cluster");
@@ -160,10 +87,11 @@ Scenario read_document(Node root, const std::string& path, Reading& reading) {
   std::vector<Section> actions = top.sections("action");
   Section analysis = top.section("analysis");
   std::vector<Section> assertions = top.sections("assert");
+  Section tune = top.section("tune");
   top.finish();
 
   read_cluster(std::move(cluster), scenario, reading);
-  scenario.hardware = read_hardware(std::move(hardware));
+  read_hardware(std::move(hardware), scenario);
   for (auto& [name, definition] : settings ? settings->properties() : Properties())
     scenario.site[name] = definition;
   if (tables.empty()) throw InputError(top.origin(), "the scenario has no [[table]]");
@@ -179,23 +107,35 @@ Scenario read_document(Node root, const std::string& path, Reading& reading) {
   scenario.analysis = read_analysis(std::move(analysis), scenario);
   for (Section& assertion : assertions)
     scenario.assertions.push_back(read_assertion(assertion, scenario));
+  scenario.tune = read_tune(std::move(tune), scenario);
   scenario.files = reading.files;
   scenario.warnings = reading.warnings;
   return scenario;
 }
 
-}  // namespace
-
-Scenario parse_scenario(std::string_view toml, const std::string& path,
-                        const std::vector<std::string>& overrides) {
+Node overridden(std::string_view toml, const std::string& path, const std::vector<std::string>& overrides) {
   Node root = parse_document(toml, path);
   for (const std::string& assignment : overrides) apply_override(root, assignment);
+  return root;
+}
+
+}  // namespace
+
+Scenario scenario_of(Node document, const std::string& path) {
   Reading reading{.folder = std::filesystem::path(path).parent_path().string(), .files = {{path}}};
-  return read_document(std::move(root), path, reading);
+  return read_root(std::move(document), path, reading);
+}
+
+Node read_document(const std::string& path, const std::vector<std::string>& overrides) {
+  return overridden(read_text({path}, limits::kSettingsFileBytes), path, overrides);
+}
+
+Scenario parse_scenario(std::string_view toml, const std::string& path, const std::vector<std::string>& overrides) {
+  return scenario_of(overridden(toml, path, overrides), path);
 }
 
 Scenario read_scenario(const std::string& path, const std::vector<std::string>& overrides) {
-  return parse_scenario(read_text({path}, limits::kSettingsFileBytes), path, overrides);
+  return scenario_of(read_document(path, overrides), path);
 }
 
 std::vector<KeyDeclaration> scenario_keys() {
@@ -217,7 +157,7 @@ std::vector<KeyDeclaration> scenario_keys() {
     burst = { every = 2, length = 1, factor = 1 }
   )";
   Reading reading;
-  read_document(parse_document(kWithEverySection, ""), "", reading);
+  read_root(parse_document(kWithEverySection, ""), "", reading);
   return reading.declarations;
 }
 

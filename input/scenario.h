@@ -75,6 +75,28 @@ struct AnalysisSpec {
   int storm_splits;
   Time sample_interval;
   bool reports_all_work;
+  std::pair<double, double> volume_range;
+};
+
+// How far a figure of the hardware may be off.
+struct HardwareRange {
+  std::string_view name;
+  bool is_rate;  // or else seconds
+  double low;
+  double high;
+  void (*set)(Hardware&, double);
+};
+
+// What `tune` tries. It chooses for each list that is empty.
+struct TuneSpec {
+  std::optional<int> table;
+  std::vector<Definition> policies;
+  std::vector<std::int64_t> max_sizes;
+  std::vector<int> regions;
+  std::vector<std::int64_t> thresholds;
+  std::vector<int> budgets;
+  std::vector<Time> periods;
+  std::vector<std::pair<Definition, double>> cost;  // figures and their weights
 };
 
 struct AssertionSpec {
@@ -83,6 +105,9 @@ struct AssertionSpec {
   std::optional<Definition> min;
   std::optional<Definition> max;
   double quantile;
+  Time from = 0;
+  Time to = kNever;
+  Origin origin;
 };
 
 struct Scenario {
@@ -99,6 +124,7 @@ struct Scenario {
   bool balancer;
   bool normalizer;
   Hardware hardware;
+  std::vector<HardwareRange> hardware_ranges;
   Properties site;
 
   std::vector<TableSpec> tables;
@@ -108,6 +134,7 @@ struct Scenario {
   std::vector<ActionSpec> actions;
   AnalysisSpec analysis;
   std::vector<AssertionSpec> assertions;
+  TuneSpec tune;
 
   std::vector<InputFile> files;  // all that it reads
   std::vector<std::string> warnings;
@@ -117,6 +144,10 @@ struct Scenario {
 Scenario read_scenario(const std::string& path, const std::vector<std::string>& overrides);
 Scenario parse_scenario(std::string_view toml, const std::string& path,
                         const std::vector<std::string>& overrides);
+
+// The two steps of read_scenario(), for making several scenarios of one file.
+Node read_document(const std::string& path, const std::vector<std::string>& overrides);
+Scenario scenario_of(Node document, const std::string& path);
 
 // Every key that a scenario can have.
 std::vector<KeyDeclaration> scenario_keys();

@@ -5,6 +5,10 @@
 
 namespace splitsim {
 
+void read_hardware(Section section, Scenario& scenario);
+AnalysisSpec read_analysis(Section section, const Scenario& scenario);
+AssertionSpec read_assertion(Section& section, const Scenario& scenario);
+TuneSpec read_tune(Section section, const Scenario& scenario);
 TableSpec read_table(Section& section, const Scenario& scenario, Reading& reading);
 WorkloadSpec read_workload(Section& section, const Scenario& scenario, Reading& reading);
 
@@ -20,6 +24,14 @@ std::vector<RegionSpec> read_regions(const Value& value, const TableDescriptor& 
 // The index of the table or family that a value names.
 int family_named(const Value& name, const TableDescriptor& table);
 int table_named(const Value& name, const Scenario& scenario);
+// `[low, high]`, each of which `read` turns into a number.
+template <class Read>
+std::pair<double, double> read_range(const Value& range, Read read) {
+  const std::vector<Value> ends = range.list();
+  if (ends.size() != 2 || read(ends[0]) > read(ends[1])) range.reject("expected [low, high]");
+  return {read(ends[0]), read(ends[1])};
+}
+
 // Reads `table`, `family`, `columns` and `qualifier_size`.
 RowShape read_row_shape(Section& section, const Scenario& scenario);
 

@@ -57,6 +57,7 @@ class Value {
   double byte_rate() const;
   Key key() const;
   InputFile file() const;
+  Definition definition() const { return {text(), origin()}; }
   // A single value counts as a list of one.
   std::vector<Value> list() const;
   Section section() const;
@@ -89,8 +90,10 @@ class Section {
   // Refuses any key that was not asked for.
   void finish() const;
 
- private:
+ // A key that the reference does not list by itself.
   std::optional<Value> take(std::string_view name);
+
+ private:
   std::optional<Value> declare(std::string_view name, std::string_view default_value,
                                std::string_view help);
   std::string path_to(std::string_view name) const;

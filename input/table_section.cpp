@@ -83,12 +83,12 @@ void complete_shares(std::vector<RegionSpec>& regions) {
 // of turning splits off.
 void read_policy(const std::optional<Value>& policy, const std::optional<Value>& managed,
                  TableSpec& table) {
-  constexpr const char* kOutOfReach = "1125899906842624";
+  
   const bool left_to_splitter = policy && lower_case(policy->text()) == "managed";
   Properties& attributes = table.descriptor.attributes;
   if (policy)
     define(attributes, "SPLIT_POLICY", *policy, left_to_splitter ? "constant" : policy->text());
-  if (left_to_splitter) attributes["MAX_FILESIZE"] = {kOutOfReach, policy->origin()};
+  if (left_to_splitter) attributes["MAX_FILESIZE"] = {std::to_string(kMaximumOutOfReach), policy->origin()};
   if (managed && managed->is_table()) table.splitter = read_splitter(managed->section());
   table.shares_splitter = !table.splitter && (managed ? managed->flag() : left_to_splitter);
 }

@@ -155,7 +155,7 @@ TEST(Hotspot, ThatReturnsEveryDayIsOne) {
   const auto daily = History().hotspots({heat(9, 0, hot), heat(33, 0, hot), heat(57, 0, hot)});
   ASSERT_EQ(daily.size(), 1);
   EXPECT_TRUE(daily[0].daily);
-  EXPECT_EQ(daily[0].episodes, 3);
+  EXPECT_EQ(daily[0].episodes.size(), 3U);
   EXPECT_EQ(daily[0].hot_time, 3 * kHour);
   EXPECT_FALSE(History().hotspots({heat(9, 0, hot), heat(45, 0, hot)}).at(0).daily);
 }

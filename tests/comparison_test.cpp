@@ -41,12 +41,13 @@ TEST(Comparison, NamesNoWinnerOnFewSeedsATrifleOrAMissingValue) {
 }
 
 TEST(Timing, SharesWorkOutByTheLocalClock) {
-  const RunResult run{.duration = 2 * kDay, .work = {{0, 0, 0, 0}, {2 * kDay, 96, 480, 4800}}};
-  const Timing timing = timing_of(run, {.utc_offset = 30 * kMinute}, {22, 1});
-  EXPECT_NEAR(timing.peak_compacted_bytes, 6 * 100, 1e-6);
-  EXPECT_NEAR(timing.peak_delayed_writes, 6 * 10, 1e-6);
+  const Tally end{.writes = 96, .delayed_writes = 480, .compacted = {1, 4800}};
+  const RunResult run{.duration = 2 * kDay, .checkpoints = {{0, {{-1, {}}}}, {2 * kDay, {{-1, {end}}}}}};
+  const Timing timing = timing_of(run, {.utc_offset = 30 * kMinute});
+  EXPECT_NEAR(timing.within({22, 1}, &HourlyWork::compacted_bytes), 6 * 100, 1e-6);
+  EXPECT_NEAR(timing.within({22, 1}, &HourlyWork::delayed_writes), 6 * 10, 1e-6);
   EXPECT_EQ(timing.steady_compacted_bytes_per_day, 2400);
-  EXPECT_FALSE(busiest_hours(run, {}));
+  EXPECT_EQ(timing.busiest_hours().start, 9);
 }
 
 }  // namespace

@@ -107,9 +107,9 @@ std::string on_loads(const RunResult& run) {
                                  : text;
 }
 
-std::string on_storms(const RunResult& run, Time window) {
+std::string on_storms(const RunResult& run) {
   const std::string peak = fmt::format(
-      "{} in {}", counted(figure(run, "peak_splits_in_window"), "split"), print_duration(window));
+      "{} in {}", counted(figure(run, "peak_splits_in_window"), "split"), print_duration(run.storm_rules.window));
   if (run.storms.empty()) return figure(run, "splits") > 0 ? "None. At most " + peak + "." : "";
   const Storm& worst = *std::ranges::max_element(run.storms, {}, &Storm::splits);
   return fmt::format(
@@ -262,13 +262,13 @@ std::string on_work(const RunResult& run) {
 
 }  // namespace
 
-std::vector<Finding> findings_of(const RunResult& run, Time storm_window) {
+std::vector<Finding> findings_of(const RunResult& run) {
   std::vector<Finding> findings = {
       {"Failures", on_failures(run)},
       {"Stalls", on_stalls(run)},
       {"Outages", on_outages(run)},
       {"Load", on_loads(run)},
-      {"Storms", on_storms(run, storm_window)},
+      {"Storms", on_storms(run)},
       {"Hotspots", on_hotspots(run)},
       {"Oversized", on_oversized(run)},
       {"Blocked", on_refusals(run)},

@@ -3,17 +3,14 @@
 #include <string>
 #include <vector>
 
+#include "analysis/output/prose.h"
 #include "analysis/result.h"
 
 namespace splitsim {
 
-// A few sentences on one topic.
-struct Finding {
-  std::string topic;
-  std::string text;
-};
+
 
 // What an operator should know of a run, the gravest first.
-std::vector<Finding> findings_of(const RunResult& run, Time storm_window);
+std::vector<Finding> findings_of(const RunResult& run);
 
 }  // namespace splitsim

@@ -2,10 +2,10 @@
 #include <cmath>
 #include <functional>
 
-#include "analysis/figures.h"
+#include "analysis/comparison.h"
 #include "analysis/output/event_rows.h"
 #include "analysis/output/hdf5_file.h"
-#include "analysis/output/study.h"
+#include "analysis/output/formats.h"
 
 namespace splitsim {
 namespace {
@@ -25,13 +25,12 @@ void add_summary(Hdf5File& file, const std::string& group, const Summary& summar
     file.set_attribute(group, std::string(figures()[i].name), summary[i].value_or(NAN));
 }
 
-void add_settings(Hdf5File& file, const std::vector<EffectiveSetting>& settings) {
-  file.add_group("/settings");
-  add_column<std::string>(file, "/settings/name", settings,
-                          [](const EffectiveSetting& setting) { return setting.declared.name; });
-  add_column<std::string>(file, "/settings/scope", settings, &EffectiveSetting::scope);
-  add_column<std::string>(file, "/settings/value", settings, &EffectiveSetting::value);
-  add_column<std::string>(file, "/settings/source", settings, &EffectiveSetting::source);
+void add_settings(Hdf5File& file, const std::string& group, const std::vector<EffectiveSetting>& settings) {
+  file.add_group(group);
+  add_column<std::string>(file, group + "/name", settings, [](const EffectiveSetting& setting) { return setting.declared.name; });
+  add_column<std::string>(file, group + "/scope", settings, &EffectiveSetting::scope);
+  add_column<std::string>(file, group + "/value", settings, &EffectiveSetting::value);
+  add_column<std::string>(file, group + "/source", settings, &EffectiveSetting::source);
 }
 
 void add_series(Hdf5File& file, const std::string& group, const Timeline& timeline) {
@@ -87,29 +86,51 @@ void add_regions(Hdf5File& file, const std::string& group, const RunResult& run)
   add_column<std::int64_t>(file, group + "/references", run.regions, &FinalRegion::references);
 }
 
-}  // namespace
-
-std::string to_hdf5(const Study& study) {
-  Hdf5File file;
+void add_format(Hdf5File& file) {
   file.set_attribute("/", "format", std::string("splitsim"));
   file.set_attribute("/", "format_version", std::int64_t{kFormatVersion});
-  file.set_attribute("/", "scenario", study.scenario_name);
-  file.set_attribute("/", "seed", static_cast<std::int64_t>(study.runs[0].seed));
-  add_column<std::string>(file, "/tables", study.runs[0].tables, &TableResult::name);
-  file.add("/warnings", all_warnings(study));
-  add_settings(file, study.settings);
-  add_summary(file, "/summary", median_summary(study));
+}
 
-  file.add_group("/runs");
+// `root` ends in a slash.
+void add_study(Hdf5File& file, const std::string& root, const Study& study, const Summary& medians) {
+  file.set_attribute(root, "scenario", study.scenario_name);
+  file.set_attribute(root, "seed", static_cast<std::int64_t>(study.runs[0].seed));
+  add_column<std::string>(file, root + "tables", study.runs[0].tables, &TableResult::name);
+  file.add(root + "warnings", all_warnings(study));
+  add_settings(file, root + "settings", study.settings);
+  add_summary(file, root + "summary", medians);
+  file.add_group(root + "runs");
   for (std::size_t index = 0; index < study.runs.size(); ++index) {
     const RunResult& run = study.runs[index];
-    const std::string group = "/runs/" + std::to_string(index);
+    const std::string group = root + "runs/" + std::to_string(index);
     file.add_group(group);
     file.set_attribute(group, "seed", static_cast<std::int64_t>(run.seed));
     add_summary(file, group + "/summary", run.summary);
     add_series(file, group + "/series", run.timeline);
     add_events(file, group + "/events", event_rows(run));
     add_regions(file, group + "/regions", run);
+  }
+}
+
+}  // namespace
+
+std::string to_hdf5(const Study& study) {
+  Hdf5File file;
+  add_format(file);
+  add_study(file, "/", study, median_summary(study));
+  return file.bytes();
+}
+
+std::string to_hdf5(const Comparison& comparison) {
+  Hdf5File file;
+  add_format(file);
+  file.add_group("/variants");
+  for (std::size_t index = 0; index < comparison.variants.size(); ++index) {
+    const Variant& variant = comparison.variants[index];
+    const std::string group = "/variants/" + std::to_string(index);
+    file.add_group(group);
+    file.set_attribute(group, "name", variant.name);
+    add_study(file, group + "/", variant.first_run, variant.summary);
   }
   return file.bytes();
 }

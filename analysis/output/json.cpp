@@ -1,48 +1,19 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <nlohmann/json.hpp>
+
 #include <numeric>
 #include <optional>
 #include <utility>
 
-#include "analysis/comparison.h"
+#include "analysis/output/json_parts.h"
+#include "analysis/study.h"
 #include "analysis/figures.h"
 #include "analysis/output/event_rows.h"
-#include "analysis/output/study.h"
+#include "analysis/output/formats.h"
 
 namespace splitsim {
 namespace {
-
-using Json = nlohmann::ordered_json;
-
-Json number(double value) {
-  return value == std::trunc(value) && value < 0x1p63 ? Json(static_cast<std::int64_t>(value))
-                                                      : Json(value);
-}
-
-// Building an object from a list of pairs copies each value twice, which large results feel.
-template <class... Rest>
-void put(Json& object, const char* name, Json value, Rest&&... rest) {
-  auto& members = object.get_ref<Json::object_t&>();
-  if (members.empty()) members.reserve(1 + sizeof...(rest) / 2);
-  members.emplace_back(name, std::move(value));
-  if constexpr (sizeof...(rest) > 0) put(object, std::forward<Rest>(rest)...);
-}
-
-template <class... NamesAndValues>
-Json object(NamesAndValues&&... members) {
-  Json made = Json::object();
-  put(made, std::forward<NamesAndValues>(members)...);
-  return made;
-}
-
-Json summary_json(const Summary& summary) {
-  Json json = Json::object();
-  for (std::size_t i = 0; i < summary.size(); ++i)
-    json[std::string(figures()[i].name)] = summary[i] ? number(*summary[i]) : Json();
-  return json;
-}
 
 Json events_json(const RunResult& run, std::initializer_list<EventKind> kinds) {
   Json list = Json::array();
@@ -88,7 +59,7 @@ Json hotspot_json(const Hotspot& hotspot, const RunResult& run) {
                 print_key(hotspot.range.start), "end_key", print_key(hotspot.range.end), "start",
                 to_seconds(hotspot.start), "end", to_seconds(hotspot.end), "seconds",
                 to_seconds(hotspot.hot_time), "longest_seconds",
-                to_seconds(hotspot.longest_episode), "episodes", hotspot.episodes, "recurring",
+                to_seconds(hotspot.longest_episode), "episodes", hotspot.episodes.size(), "recurring",
                 hotspot.daily, "splits_survived", hotspot.splits_survived, "servers",
                 hotspot.servers, "peak_share", std::round(hotspot.peak_share * 1e6) / 1e6, "remedy",
                 hotspot.remedy, "reason", hotspot.advice);
@@ -107,7 +78,7 @@ Json load_json(const LoadReport& load, const RunResult& run) {
 Json thrashing_json(const Thrashing& thrashing, const RunResult& run) {
   return object("table", run.tables[thrashing.table].name, "merges_of_split_regions",
                 thrashing.merges_of_split_regions, "splits_of_merged_regions",
-                thrashing.splits_of_merged_regions, "normalizer_setting",
+                thrashing.splits_of_merged_regions.size(), "normalizer_setting",
                 thrashing.normalizer_setting, "splitter_setting", thrashing.splitter_setting);
 }
 
@@ -141,16 +112,7 @@ Json run_json(const RunResult& run, std::vector<std::string> warnings) {
     flushes[std::string(kFlushTriggerNames.at(i))] =
         object("files", run.tally.flushed.at(i).files, "bytes", run.tally.flushed.at(i).bytes);
   }
-  Json regions = Json::array();
-  for (const FinalRegion& region : run.regions) {
-    regions.push_back(object("table", run.tables[region.info->table].name, "start_key",
-                             print_key(region.info->range.start), "end_key",
-                             print_key(region.info->range.end), "server", region.server, "bytes",
-                             region.bytes, "files", region.files, "references", region.references,
-                             "age", region.oldest_file_age / kSecond));
-    if (region.oversized)
-      put(regions.back(), "threshold", region.threshold, "next_check", region.next_check);
-  }
+  
 
   warnings.insert(warnings.end(), run.warnings.begin(), run.warnings.end());
 
@@ -162,39 +124,10 @@ Json run_json(const RunResult& run, std::vector<std::string> warnings) {
       "merges", events_json(run, {EventKind::kMerge}), "moves",
       events_json(run, {EventKind::kMove}), "actions",
       events_json(run, {EventKind::kAction, EventKind::kActionRefused}), "bulk_loads",
-      list_json(run.loads, run, load_json), "regions", std::move(regions), "storms",
+      list_json(run.loads, run, load_json), "regions", list_json(run.regions, run, region_json), "storms",
       list_json(run.storms, run, storm_json), "hotspots",
       list_json(run.hotspots, run, hotspot_json), "thrashing",
       list_json(run.thrashing, run, thrashing_json), "warnings", warnings);
-}
-
-Json cost_json(const Cost& cost, Change change) {
-  constexpr std::array kChanges = {"same", "noise", "better", "worse", "unknown"};
-  const auto value = [](std::optional<double> each) { return each ? number(*each) : Json(); };
-  Json by_seed = Json::array();
-  for (const auto& each : cost.by_seed) by_seed.push_back(value(each));
-  return object("median", value(cost.quantile(0.5)), "change",
-                kChanges.at(static_cast<std::size_t>(change)), "by_seed", std::move(by_seed));
-}
-
-Json variant_json(const Variant& variant, const Comparison& comparison) {
-  Json tables = Json::object();
-  Json thresholds = Json::object();
-  for (std::size_t i = 0; i < variant.tables.size(); ++i) {
-    put(tables, variant.tables[i].name.c_str(), summary_json(variant.tables[i].summary));
-    put(thresholds, variant.tables[i].name.c_str(), number(variant.thresholds[i]));
-  }
-  Json costs = Json::object();
-  for (std::size_t i = 0; i < variant.costs.size(); ++i) {
-    costs[std::string(variant.costs[i].name)] =
-        cost_json(variant.costs[i], change_in(comparison, variant, i));
-  }
-  return object("name", variant.name, "summary", summary_json(variant.summary), "tables",
-                std::move(tables), "thresholds", std::move(thresholds), "costs", std::move(costs));
-}
-
-std::string text_of(const Json& json) {
-  return json.dump(1, ' ', true, Json::error_handler_t::replace) + "\n";
 }
 
 Json study_json(const Study& study) {
@@ -213,16 +146,27 @@ Json study_json(const Study& study) {
 
 }  // namespace
 
+Json number(std::optional<double> value) {
+  if (!value) return {};
+  return *value == std::trunc(*value) && *value < 0x1p63 ? Json(static_cast<std::int64_t>(*value)) : Json(*value);
+}
+
+Json summary_json(const Summary& summary) {
+  Json json = Json::object();
+  for (std::size_t i = 0; i < summary.size(); ++i) json[std::string(figures()[i].name)] = number(summary[i]);
+  return json;
+}
+
+Json region_json(const FinalRegion& region, const RunResult& run) {
+  Json json = object("table", run.tables[region.info->table].name, "start_key", print_key(region.info->range.start), "end_key", print_key(region.info->range.end), "server", region.server, "bytes", region.bytes, "files", region.files, "references", region.references, "age", region.oldest_file_age / kSecond);
+  if (region.oversized) put(json, "threshold", region.threshold, "next_check", region.next_check);
+  return json;
+}
+
+std::string text_of(const Json& json, int indent) { return json.dump(indent, ' ', true, Json::error_handler_t::replace) + "\n"; }
+
 std::string to_json(const Study& study) { return text_of(study_json(study)); }
 
-std::string to_json(const Comparison& comparison) {
-  Json variants = Json::array();
-  for (const Variant& variant : comparison.variants)
-    variants.push_back(variant_json(variant, comparison));
-  return text_of(object("format_version", kFormatVersion, "seed", comparison.first_seed, "runs",
-                        comparison.seeds, "peak_hours",
-                        Json::array({comparison.peak_hours.start, comparison.peak_hours.end}),
-                        "variants", std::move(variants), "warnings", comparison.warnings));
-}
+
 
 }  // namespace splitsim

@@ -7,8 +7,9 @@
 
 #include "analysis/figures.h"
 #include "analysis/output/findings.h"
-#include "analysis/output/paragraph.h"
-#include "analysis/output/study.h"
+#include "analysis/output/prose.h"
+#include "analysis/output/formats.h"
+#include "analysis/study.h"
 #include "sim/base/text.h"
 
 namespace splitsim {
@@ -57,9 +58,9 @@ std::string by_table(const RunResult& run) {
   return paragraph("Tables", fmt::format("{}.", fmt::join(pieces, "; ")));
 }
 
-std::string one_run(const RunResult& run, Time storm_window) {
+std::string one_run(const RunResult& run) {
   std::string text = region_counts(run) + "\n";
-  for (const Finding& finding : findings_of(run, storm_window))
+  for (const Finding& finding : findings_of(run))
     text += paragraph(finding.topic, finding.text);
   return text + by_table(run);
 }
@@ -109,7 +110,7 @@ std::string to_terminal_text(const Study& study) {
   const std::string title =
       fmt::format("{}: {} on {}, {}\n\n", study.scenario_name, print_duration(study.duration),
                   counted(first.servers, "server"), seeds);
-  return for_terminal(title + (alone ? one_run(first, study.storm_window) : several_runs(study)));
+  return for_terminal(title + (alone ? one_run(first) : several_runs(study)));
 }
 
 }  // namespace splitsim

@@ -102,6 +102,15 @@ std::string for_terminal(std::string_view text) {
   return safe;
 }
 
+bool looks_like_formula(std::string_view text) {
+  return !text.empty() && std::string_view("=+-@ ").find(text[0]) != std::string_view::npos;
+}
+
+std::string key_for_spreadsheet(std::string printed_key) {
+  if (looks_like_formula(printed_key) || printed_key.starts_with('"')) printed_key.replace(0, 1, fmt::format("\\x{:02X}", printed_key[0]));
+  return printed_key;
+}
+
 std::string_view trim(std::string_view text) {
   const auto blank = [](char character) { return static_cast<unsigned char>(character) <= ' '; };
   while (!text.empty() && blank(text.front())) text.remove_prefix(1);

@@ -30,6 +30,11 @@ std::string in_quotes(std::string_view text);
 // With \xHH for every control character but the newline.
 std::string for_terminal(std::string_view text);
 
+// A spreadsheet would run a cell that begins so.
+bool looks_like_formula(std::string_view text);
+// A printed key with such a first byte as \xHH.
+std::string key_for_spreadsheet(std::string printed_key);
+
 std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);
 

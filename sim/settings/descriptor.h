@@ -11,6 +11,9 @@
 
 namespace splitsim {
 
+// The MAX_FILESIZE of a table that leaves its splits to a managed splitter.
+constexpr std::int64_t kMaximumOutOfReach = std::int64_t{1} << 50;
+
 struct Definition {
   std::string value;
   Origin origin;

@@ -1,4 +1,4 @@
-#include "analysis/output/study.h"
+#include "analysis/study.h"
 
 #include <fmt/format.h>
 
@@ -12,6 +12,17 @@ Summary median_summary(const Study& study, int table) {
   std::vector<const Summary*> summaries;
   for (const RunResult& run : study.runs) summaries.push_back(&run.summary_of(table));
   return median_of(summaries);
+}
+
+RunResult brief_of(const RunResult& run) {
+  RunResult brief{.seed = run.seed, .duration = run.duration, .servers = run.servers, .storm_rules = run.storm_rules,
+                  .stopped_early = run.stopped_early, .summary = run.summary, .tables = run.tables, .tally = run.tally,
+                  .warnings = run.warnings};
+  if (!run.hotspots.empty()) {
+    brief.hotspots = {std::ranges::max(run.hotspots, {}, &Hotspot::hot_time)};
+    brief.hotspots[0].episodes = {};
+  }
+  return brief;
 }
 
 std::vector<std::string> all_warnings(const Study& study) {

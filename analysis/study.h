@@ -1,8 +1,5 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
 #include "analysis/result.h"
 #include "sim/settings/setting_reader.h"
 
@@ -12,7 +9,6 @@ namespace splitsim {
 struct Study {
   std::string scenario_name;
   Time duration;
-  Time storm_window;
   std::vector<EffectiveSetting> settings;
   std::vector<std::string> warnings;
   std::vector<RunResult> runs;
@@ -24,14 +20,7 @@ Summary median_summary(const Study& study, int table = -1);
 // The scenario's warnings, and those of its runs, each once.
 std::vector<std::string> all_warnings(const Study& study);
 
-std::string to_terminal_text(const Study& study);
-std::string to_json(const Study& study);
-std::string to_events_csv(const Study& study);
-// The bytes of the file, which are the same for the same study.
-std::string to_hdf5(const Study& study);
-
-struct Comparison;
-std::string to_terminal_text(const Comparison& comparison);
-std::string to_json(const Comparison& comparison);
+// Without the lists that grow with the run, but for its worst hotspot.
+RunResult brief_of(const RunResult& run);
 
 }  // namespace splitsim

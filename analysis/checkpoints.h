@@ -1,0 +1,21 @@
+#pragma once
+
+// Reading the state of a cluster that is caught up. The user's tables must be its first.
+#include <set>
+
+#include "analysis/result.h"
+
+namespace splitsim {
+
+class Cluster;
+struct Region;
+
+// Quick, as it looks at no region.
+Checkpoint read_tallies(const Cluster& cluster, int user_tables, const std::set<int>& scopes);
+// Everything, of the cluster and of each table.
+Checkpoint read_standings(Cluster& cluster, int user_tables);
+
+FinalRegion describe_region(const Region& region);
+FollowedRegion describe_followed_region(const Region& region);
+
+}  // namespace splitsim

@@ -1,0 +1,81 @@
+#include "analysis/data_profile.h"
+
+#include "sim/server/region.h"
+
+namespace splitsim {
+namespace {
+
+int largest_family(const std::vector<Region*>& regions) {
+  std::vector<std::int64_t> bytes(regions[0]->settings().families.size());
+  for (const Region* region : regions) {
+    for (std::size_t family = 0; family < region->stores.size(); ++family) bytes[family] += region->stores[family].bytes;
+  }
+  return static_cast<int>(std::ranges::max_element(bytes) - bytes.begin());
+}
+
+// The shortest key within a hundredth of a piece of `bytes`, or as near as the marks are.
+Key cut_near(const DataProfile& profile, double bytes, double piece) {
+  const auto& marks = profile.marks;
+  const auto above = std::ranges::lower_bound(marks, bytes + piece / 100, {}, &DataProfile::Mark::bytes_below);
+  const auto below = std::ranges::lower_bound(marks, bytes - piece / 100, {}, &DataProfile::Mark::bytes_below);
+  const Key& high = (above == marks.end() ? marks.back() : *above).key;
+  const Key& low = (below == marks.begin() ? marks.front() : below[-1]).key;
+  return high.substr(0, common_prefix_length(low, high) + 1);
+}
+
+double bytes_below(const DataProfile& profile, const Key& key) {
+  const auto mark = std::ranges::lower_bound(profile.marks, key, {}, &DataProfile::Mark::key);
+  return mark == profile.marks.end() ? profile.bytes : mark->bytes_below;
+}
+
+}  // namespace
+
+Content stored_content(const Region& region, int family) {
+  Content all;
+  for (int index = 0; index < std::ssize(region.stores); ++index) {
+    if (family >= 0 && index != family) continue;
+    for (const StoreFile& file : region.stores[index].files) all.add(file.content);
+  }
+  return all;
+}
+
+DataProfile profile_of(const std::vector<Region*>& regions) {
+  const int family = largest_family(regions);
+  const HFileFormat& format = regions[0]->settings().families[family].format;
+  double reported_bytes = 1;
+  for (const Region* region : regions) reported_bytes += static_cast<double>(region->store_bytes());
+  const double marks_in_all = std::clamp(40.0 * static_cast<double>(regions.size()), 20e3, 400e3);
+
+  DataProfile profile;
+  for (const Region* region : regions) {
+    profile.marks.push_back({region->range().start, profile.bytes});
+    const Content content = stored_content(*region, family);
+    if (content.empty()) continue;
+    const auto bytes = static_cast<double>(lay_out_hfile(content.cells(), 1, format).bytes);
+    const double marks = std::ceil(marks_in_all * static_cast<double>(region->store_bytes()) / reported_bytes);
+    for (int mark = 1; mark < marks; ++mark) {
+      Key key = content.row_at(mark / marks);
+      if (key > profile.marks.back().key && region->range().contains(key))
+        profile.marks.push_back({std::move(key), profile.bytes + bytes * mark / marks});
+    }
+    profile.bytes += bytes;
+  }
+  return profile;
+}
+
+std::vector<Key> even_cuts(const DataProfile& profile, int pieces, const std::vector<Key>& starts) {
+  std::vector<Key> cuts;
+  for (std::size_t i = 0; i < starts.size() && profile.bytes > 0; ++i) {
+    const KeyRange range{starts[i], i + 1 < starts.size() ? starts[i + 1] : Key()};
+    const double from = bytes_below(profile, range.start);
+    const double bytes = (range.end.empty() ? profile.bytes : bytes_below(profile, range.end)) - from;
+    const double parts = std::ceil(pieces * bytes / profile.bytes - 0.05);
+    for (int part = 1; part < parts; ++part) {
+      Key key = cut_near(profile, from + bytes * part / parts, bytes / parts);
+      if (key > range.start && range.contains(key) && (cuts.empty() || key > cuts.back())) cuts.push_back(std::move(key));
+    }
+  }
+  return cuts;
+}
+
+}  // namespace splitsim

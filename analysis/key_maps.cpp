@@ -1,0 +1,75 @@
+#include "analysis/key_maps.h"
+
+#include "analysis/data_profile.h"
+#include "sim/cluster.h"
+
+namespace splitsim {
+namespace {
+
+constexpr std::size_t kMostTables = 8;
+constexpr std::size_t kRows = 160;
+constexpr std::size_t kColumns = 240;
+
+// Divides a region into rows with equal shares of its data.
+void add_rows_within(KeyMap& map, const Region& region, std::size_t place, std::size_t rows) {
+  
+  const Content all = stored_content(region, -1);
+  for (std::size_t row = 1; row < rows && !all.empty(); ++row) {
+    const double share = static_cast<double>(row) / static_cast<double>(rows);
+    Key key = all.row_at(share);
+    if (key <= map.row_starts.back() || !region.range().contains(key)) continue;
+    map.row_starts.push_back(std::move(key));
+    map.row_edges.push_back(static_cast<double>(place) + share);
+  }
+}
+
+KeyMap empty_map(int table, const std::vector<Region*>& regions) {
+  KeyMap map{table};
+  const std::size_t regions_in_row = (regions.size() + kRows - 1) / kRows;
+  for (std::size_t place = 0; place < regions.size(); place += regions_in_row) {
+    map.row_starts.push_back(regions[place]->range().start);
+    map.row_edges.push_back(static_cast<double>(place));
+    if (regions.size() < kRows) add_rows_within(map, *regions[place], place, kRows / regions.size());
+  }
+  map.row_edges.push_back(static_cast<double>(regions.size()));
+  map.writes.assign(map.row_starts.size(), std::vector<double>(kColumns));
+  return map;
+}
+
+void add_stream(KeyMap& map, const Stream& stream, Time duration) {
+  const auto sent_before = [&](std::size_t column) {
+    return stream.pace().writes_by(duration * static_cast<Time>(column) / static_cast<Time>(kColumns));
+  };
+  for (std::size_t row = 0; row < map.row_starts.size(); ++row) {
+    const bool last = row + 1 == map.row_starts.size();
+    const auto slice = stream.slice({map.row_starts[row], last ? Key() : map.row_starts[row + 1]});
+    for (std::size_t column = 0; column < kColumns; ++column) {
+      const double from = sent_before(column);
+      const double to = sent_before(column + 1);
+      if (to > from) map.writes[row][column] += slice->count(from, to);
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<KeyMap> map_keys(Cluster& cluster, const Checkpoint& end) {
+  std::vector<int> tables;
+  for (const auto& [table, standing] : end.scopes) {
+    if (table >= 0) tables.push_back(table);
+  }
+  std::ranges::stable_sort(tables, std::greater(), [&end](int table) {
+    const Tally& tally = end.scopes.at(table).tally;
+    return std::pair(tally.writes, tally.store_bytes);
+  });
+  tables.resize(std::min(tables.size(), kMostTables));
+
+  std::vector<KeyMap> maps;
+  for (const int table : tables) {
+    KeyMap& map = maps.emplace_back(empty_map(table, cluster.regions_of(table)));
+    for (const Stream* stream : cluster.table(table).streams) add_stream(map, *stream, cluster.now());
+  }
+  return maps;
+}
+
+}  // namespace splitsim

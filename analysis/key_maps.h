@@ -1,0 +1,13 @@
+#pragma once
+
+#include "analysis/result.h"
+
+namespace splitsim {
+
+class Cluster;
+
+// The maps of the tables with most writes, at the end of a run. They follow the keys that clients
+// sent, so they show heat inside a region too.
+std::vector<KeyMap> map_keys(Cluster& cluster, const Checkpoint& end);
+
+}  // namespace splitsim

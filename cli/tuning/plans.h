@@ -1,0 +1,19 @@
+#pragma once
+
+// The plans that `tune` tries.
+#include "analysis/plan.h"
+#include "cli/model.h"
+
+namespace splitsim {
+
+struct Proposal {
+  Plan plan;
+  int changes;  // how many things the operator would have to do
+};
+
+// The present plan comes first. `profile` is the table's at the end of a run under that plan.
+std::vector<Proposal> propose_plans(const Model& present, int table, const DataProfile& profile);
+
+
+
+}  // namespace splitsim

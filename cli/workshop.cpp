@@ -1,0 +1,53 @@
+#include "cli/workshop.h"
+
+#include <thread>
+
+#include "input/limits.h"
+
+namespace splitsim {
+
+std::vector<Option> study_options(const char* runs_help, const std::vector<Option>& own) {
+  std::vector<Option> options = {
+      {"seed", "N", "Seed the first run with N, in place of the scenario's seed."},
+      {"runs", "N", runs_help},
+      {"jobs", "N", "Use at most N cores. It changes no result. Default: all."},
+      {"set", "PATH=VALUE",
+       "Change a value of the scenario, such as cluster.servers=8 or table.events.policy=constant, "
+       "or an HBase setting by its own name. May be repeated."},
+  };
+  options.insert(options.end(), own.begin(), own.end());
+  return options;
+}
+
+void refuse_idle_assertions(const Scenario& scenario) {
+  for (const AssertionSpec& assertion : scenario.assertions) {
+    if (assertion.from == 0 || assertion.from < scenario.duration) continue;
+    throw InputError(assertion.origin, fmt::format("this limit holds from {}, but the run ends at {}, so it would test nothing",
+                                                   print_duration(assertion.from), print_duration(scenario.duration)));
+  }
+}
+
+Workshop::Workshop(const Arguments& arguments, int default_runs)
+    : arguments_(arguments),
+      seed_(arguments.integer("seed", 0, std::numeric_limits<std::int64_t>::max() - limits::kRuns)),
+      runs_(static_cast<int>(arguments.integer("runs", 1, limits::kRuns).value_or(default_runs))),
+      runner_(static_cast<int>(arguments.integer("jobs", 1, 1024).value_or(std::max(1U, std::thread::hardware_concurrency())))) {}
+
+std::shared_ptr<const Model> Workshop::model_of(Scenario scenario, bool runs_again) {
+  std::unique_lock lock(mutex_);
+  traces_->copy(scenario, runs_again);
+  lock.unlock();
+  auto model = std::make_shared<const Model>(std::move(scenario));
+  lock.lock();
+  for (const InputFile& file : model->scenario.files) {
+    if (std::ranges::count(inputs_, file.path, &InputFile::path) == 0) inputs_.push_back(file);
+  }
+  return model;
+}
+
+std::optional<OutputFolder> Workshop::output_folder(std::vector<std::string> names) const {
+  const auto path = arguments_.text("out");
+  return path ? std::optional(OutputFolder(*path, std::move(names), inputs_, "--out")) : std::nullopt;
+}
+
+}  // namespace splitsim
