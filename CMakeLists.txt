@@ -64,6 +64,12 @@ splitsim_layer(analysis USES sim PRIVATE Boost::headers HDF5::HDF5 nlohmann_json
 splitsim_layer(cli USES sim input policies workloads analysis PRIVATE Boost::program_options
   ${CMAKE_DL_LIBS})
 
+include(cmake/embed.cmake)
+find_file(SPLITSIM_DYGRAPHS dygraph.min.js PATHS /usr/share/javascript/dygraphs REQUIRED
+  DOC "The chart library dygraphs 2, which report.html embeds")
+file(GLOB templates CONFIGURE_DEPENDS analysis/output/templates/*)
+splitsim_embed(splitsim_analysis ${SPLITSIM_DYGRAPHS} ${templates})
+
 add_executable(splitsim cli/main.cpp)
 add_executable(splitsim::program ALIAS splitsim)
 target_link_libraries(splitsim PRIVATE splitsim_cli)

@@ -2,6 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
 #include "analysis/review.h"
 #include "sim/base/text.h"
 
@@ -13,7 +17,8 @@ double badness(const Figure& figure, std::optional<double> value, double sign) {
   return sign * value.value_or(figure.unit == Unit::kSeconds ? HUGE_VAL : -sign * HUGE_VAL);
 }
 
-bool breaks(const Figure& figure, std::optional<double> value, std::optional<double> limit, double sign) {
+bool breaks(const Figure& figure, std::optional<double> value, std::optional<double> limit,
+            double sign) {
   return limit && badness(figure, value, sign) > sign * *limit;
 }
 
@@ -33,7 +38,8 @@ Measurement measure_one(const Assertion& assertion, const RunResult& run, const 
   measured.broke_limit_at = std::min(period.to, run.duration);
   std::vector<Time> times;
   for (const Checkpoint& checkpoint : run.checkpoints) {
-    if (checkpoint.time > period.from && checkpoint.time < measured.broke_limit_at) times.push_back(checkpoint.time);
+    if (checkpoint.time > period.from && checkpoint.time < measured.broke_limit_at)
+      times.push_back(checkpoint.time);
   }
   const auto crossing = std::ranges::partition_point(
       times, [&](Time time) { return !breaks(figure, value_until(time), limit, sign); });
@@ -45,8 +51,8 @@ Measurement measure_one(const Assertion& assertion, const RunResult& run, const 
 
 std::string subject_of(const Assertion& assertion) {
   const auto [from, to] = assertion.period;
-  return (assertion.table < 0 ? "" : assertion.table_name + ": ") + std::string(assertion.figure->name) +
-         (from > 0 ? " from " + print_duration(from) : "") +
+  return (assertion.table < 0 ? "" : assertion.table_name + ": ") +
+         std::string(assertion.figure->name) + (from > 0 ? " from " + print_duration(from) : "") +
          (to < kNever ? " until " + print_duration(to) : "");
 }
 
@@ -56,7 +62,8 @@ std::vector<Measurement> measure(const std::vector<Assertion>& assertions, const
   if (assertions.empty()) return {};
   const Review review(run);
   std::vector<Measurement> measurements;
-  for (const Assertion& assertion : assertions) measurements.push_back(measure_one(assertion, run, review));
+  for (const Assertion& assertion : assertions)
+    measurements.push_back(measure_one(assertion, run, review));
   return measurements;
 }
 
@@ -71,15 +78,20 @@ Verdict judge(const Assertion& assertion, std::vector<Measurement> runs) {
     const auto badness_of = [&](const Measurement& run) {
       return run.cut_short ? HUGE_VAL : badness(figure, run.value, sign);
     };
-    std::ranges::sort(runs, {}, [&](const Measurement& run) { return std::pair(badness_of(run), run.seed); });
-    const auto rank = static_cast<std::size_t>(std::ceil(assertion.quantile * static_cast<double>(runs.size()) - 1e-9));
+    std::ranges::sort(runs, {},
+                      [&](const Measurement& run) { return std::pair(badness_of(run), run.seed); });
+    const auto rank = static_cast<std::size_t>(
+        std::ceil(assertion.quantile * static_cast<double>(runs.size()) - 1e-9));
     const Measurement& deciding = runs[std::max<std::size_t>(rank, 1) - 1];
     const double excess = badness_of(deciding) - sign * limit;
     verdict.holds &= excess <= 0;
-    verdict.excess = std::max(verdict.excess, excess / std::max(std::abs(limit), grain_of(figure.unit)));
+    verdict.excess =
+        std::max(verdict.excess, excess / std::max(std::abs(limit), grain_of(figure.unit)));
     verdict.name += fmt::format(", {} {}", words, print(limit));
-    verdict.text += fmt::format(", {} {}: {} with seed {}", words, print(limit),
-                                deciding.cut_short ? "the run was stopped for overload" : print(deciding.value), deciding.seed);
+    verdict.text +=
+        fmt::format(", {} {}: {} with seed {}", words, print(limit),
+                    deciding.cut_short ? "the run was stopped for overload" : print(deciding.value),
+                    deciding.seed);
     if (excess > 0) verdict.text += ", at about " + print_duration(deciding.broke_limit_at);
   };
   if (assertion.min) test(*assertion.min, -1, "at least");

@@ -2,6 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+#include <numeric>
+#include <optional>
+
 namespace splitsim {
 namespace {
 
@@ -9,7 +13,8 @@ namespace {
 constexpr double kStandardErrors = 5;
 constexpr double kSmallestShareThatMatters = 0.02;
 
-std::optional<Spread> spread_of(const std::vector<RunResult>& runs, int table, std::string_view figure) {
+std::optional<Spread> spread_of(const std::vector<RunResult>& runs, int table,
+                                std::string_view figure) {
   std::vector<double> values;
   for (const RunResult& run : runs) {
     if (const auto value = figure_of(run.summary_of(table), figure)) values.push_back(*value);
@@ -23,23 +28,28 @@ std::optional<Spread> spread_of(const std::vector<RunResult>& runs, int table, s
 }
 
 std::string print_mean(Unit unit, std::optional<double> mean) {
-  return mean && unit == Unit::kCount && *mean < 100 ? fmt::format("{:.3g}", *mean) : print_figure(unit, mean);
+  return mean && unit == Unit::kCount && *mean < 100 ? fmt::format("{:.3g}", *mean)
+                                                     : print_figure(unit, mean);
 }
 
 // `seeds_factor` turns the deviation of one run into that of the difference of the means.
-Verdict judge_figure(const Figure& figure, const std::optional<Spread>& before, const std::optional<Spread>& after,
-                     double seeds_factor, bool any_change) {
+Verdict judge_figure(const Figure& figure, const std::optional<Spread>& before,
+                     const std::optional<Spread>& after, double seeds_factor, bool any_change) {
   const auto mean = [](const std::optional<Spread>& spread) {
     return spread ? std::optional(spread->mean) : std::nullopt;
   };
-  Verdict verdict{.holds = true, .text = fmt::format("was {}, is {}", print_mean(figure.unit, mean(before)), print_mean(figure.unit, mean(after)))};
+  Verdict verdict{.holds = true,
+                  .text = fmt::format("was {}, is {}", print_mean(figure.unit, mean(before)),
+                                      print_mean(figure.unit, mean(after)))};
   if (!before || !after) {
-    const bool never_comes_now = before && figure.unit == Unit::kSeconds && figure.worse == Worse::kMore;
+    const bool never_comes_now =
+        before && figure.unit == Unit::kSeconds && figure.worse == Worse::kMore;
     verdict.holds = (!before && !after) || !(any_change || never_comes_now);
     return verdict;
   }
-  const double tolerance = std::max({kStandardErrors * seeds_factor * before->deviation,
-                                     kSmallestShareThatMatters * before->mean, grain_of(figure.unit) / 2});
+  const double tolerance =
+      std::max({kStandardErrors * seeds_factor * before->deviation,
+                kSmallestShareThatMatters * before->mean, grain_of(figure.unit) / 2});
   const double change = after->mean - before->mean;
   const bool is_worse = figure.worse == (change > 0 ? Worse::kMore : Worse::kLess);
   verdict.holds = std::abs(change) <= tolerance || !(any_change || is_worse);
@@ -54,7 +64,8 @@ Baseline baseline_of(const std::vector<RunResult>& runs) {
   const std::vector<TableResult>& tables = runs[0].tables;
   for (int table = -1; table < (tables.size() > 1 ? std::ssize(tables) : 0); ++table) {
     Spreads& spreads = baseline.scopes[table < 0 ? "" : tables[table].name];
-    for (const Figure& figure : figures()) spreads[std::string(figure.name)] = spread_of(runs, table, figure.name);
+    for (const Figure& figure : figures())
+      spreads[std::string(figure.name)] = spread_of(runs, table, figure.name);
   }
   return baseline;
 }
@@ -66,13 +77,15 @@ std::vector<Verdict> judge(const Baseline& stored, const Baseline& now, bool any
     const std::string prefix = scope.empty() ? "" : scope + ": ";
     const auto after = now.scopes.find(scope);
     if (after == now.scopes.end()) {
-      verdicts.push_back({false, prefix + "baseline", prefix + "the scenario's tables are no longer those of the baseline"});
+      verdicts.push_back({false, prefix + "baseline",
+                          prefix + "the scenario's tables are no longer those of the baseline"});
       continue;
     }
     for (const Figure& figure : figures()) {
       const std::string name(figure.name);
       if (!before.contains(name)) continue;
-      Verdict& verdict = verdicts.emplace_back(judge_figure(figure, before.at(name), after->second.at(name), seeds_factor, any_change));
+      Verdict& verdict = verdicts.emplace_back(
+          judge_figure(figure, before.at(name), after->second.at(name), seeds_factor, any_change));
       verdict.name = fmt::format("{}{} against the baseline", prefix, name);
       verdict.text = fmt::format("{}{} {}", prefix, name, verdict.text);
     }

@@ -2,6 +2,7 @@
 
 // What a scenario's figures were, and whether they have changed by more than its seeds explain.
 #include <map>
+#include <optional>
 
 #include "analysis/assertion.h"
 

@@ -1,5 +1,7 @@
 #include "analysis/checkpoints.h"
 
+#include <array>
+
 #include "sim/cluster.h"
 #include "sim/server/next_check.h"
 
@@ -46,7 +48,8 @@ Checkpoint read_standings(Cluster& cluster, int user_tables) {
       for (const Region* region : cluster.regions_of(table)) {
         standing->oversized_regions += region->oversized ? 1 : 0;
         if (region->state >= RegionState::kClosing)
-          standing->longest_offline = std::max(standing->longest_offline, cluster.now() - region->offline_since);
+          standing->longest_offline =
+              std::max(standing->longest_offline, cluster.now() - region->offline_since);
       }
     }
   }
@@ -55,8 +58,13 @@ Checkpoint read_standings(Cluster& cluster, int user_tables) {
 
 FinalRegion describe_region(const Region& region) {
   const bool splitter_decides = region.table->splitter_limit < region.threshold;
-  FinalRegion last{region.info, region.server->index(), region.store_bytes(), region.file_count(),
-                   region.reference_count(), region.oversized, region.size_limit(),
+  FinalRegion last{region.info,
+                   region.server->index(),
+                   region.store_bytes(),
+                   region.file_count(),
+                   region.reference_count(),
+                   region.oversized,
+                   region.size_limit(),
                    splitter_decides ? region.store_bytes() : region.split_size()};
   for (const Store& store : region.stores) {
     for (const StoreFile& file : store.files)
@@ -69,10 +77,11 @@ FinalRegion describe_region(const Region& region) {
   }
   if (region.state != RegionState::kOpen) {
     last.in_transition_since = region.in_transition_since;
-    last.transition = region.crashed ? "is offline, as its server crashed and no other has opened it"
-                      : region.state >= RegionState::kClosing
-                          ? "is offline, as the split, merge or move that closed it has not finished"
-                          : "still serves, as its split, merge or move has not closed it";
+    last.transition =
+        region.crashed ? "is offline, as its server crashed and no other has opened it"
+        : region.state >= RegionState::kClosing
+            ? "is offline, as the split, merge or move that closed it has not finished"
+            : "still serves, as its split, merge or move has not closed it";
   }
   return last;
 }

@@ -4,9 +4,8 @@
 #include <array>
 #include <boost/math/distributions/students_t.hpp>
 #include <cmath>
+#include <functional>
 #include <numeric>
-
-
 
 namespace splitsim {
 namespace {
@@ -28,8 +27,6 @@ constexpr std::array kComparedFigures = {"regions",
                                          "failed_writes",
                                          "failed_bulk_loads"};
 
-
-
 // A paired t-test.
 bool stands_out(const std::vector<double>& differences, double mean, double chance) {
   const auto count = static_cast<double>(differences.size());
@@ -44,7 +41,8 @@ bool stands_out(const std::vector<double>& differences, double mean, double chan
 
 std::size_t costs_from_the_summary() { return kComparedFigures.size(); }
 
-std::vector<Cost> costs_of(std::span<const RunResult> runs, std::span<const Timing> timings, DailyHours peak_hours) {
+std::vector<Cost> costs_of(std::span<const RunResult> runs, std::span<const Timing> timings,
+                           DailyHours peak_hours) {
   std::vector<Cost> costs;
   for (const std::string_view name : kComparedFigures) {
     Cost& cost = costs.emplace_back(Cost{name, figure_named(name).unit, {}});
@@ -80,7 +78,8 @@ std::vector<const Variant*> leaders_in(const Comparison& comparison, std::size_t
   return leaders;
 }
 
-Change change_between(const Comparison& comparison, const Variant& base, const Variant& variant, std::size_t cost) {
+Change change_between(const Comparison& comparison, const Variant& base, const Variant& variant,
+                      std::size_t cost) {
   const auto& before = base.costs[cost].by_seed;
   const auto& after = variant.costs[cost].by_seed;
   if (before == after) return Change::kSame;

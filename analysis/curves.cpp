@@ -1,17 +1,22 @@
 #include "analysis/curves.h"
 
+#include <algorithm>
+
 #include "analysis/timing.h"
 
 namespace splitsim {
 namespace {
 
 double regions(const RunResult& run, Period step) {
-  return std::ranges::upper_bound(run.checkpoints, step.to, {}, &Checkpoint::time)[-1].total().regions;
+  return std::ranges::upper_bound(run.checkpoints, step.to, {}, &Checkpoint::time)[-1]
+      .total()
+      .regions;
 }
 
 double compaction_rate(const RunResult& run, Period step) {
   const auto bytes = [](const Tally& tally) { return static_cast<double>(tally.compacted.bytes); };
-  return (count_at(run, bytes, step.to) - count_at(run, bytes, step.from)) / to_seconds(step.to - step.from);
+  return (count_at(run, bytes, step.to) - count_at(run, bytes, step.from)) /
+         to_seconds(step.to - step.from);
 }
 
 double queued(const RunResult& run, Period step) {

@@ -1,5 +1,8 @@
 #include "analysis/data_profile.h"
 
+#include <algorithm>
+#include <cmath>
+
 #include "sim/server/region.h"
 
 namespace splitsim {
@@ -8,7 +11,8 @@ namespace {
 int largest_family(const std::vector<Region*>& regions) {
   std::vector<std::int64_t> bytes(regions[0]->settings().families.size());
   for (const Region* region : regions) {
-    for (std::size_t family = 0; family < region->stores.size(); ++family) bytes[family] += region->stores[family].bytes;
+    for (std::size_t family = 0; family < region->stores.size(); ++family)
+      bytes[family] += region->stores[family].bytes;
   }
   return static_cast<int>(std::ranges::max_element(bytes) - bytes.begin());
 }
@@ -16,8 +20,10 @@ int largest_family(const std::vector<Region*>& regions) {
 // The shortest key within a hundredth of a piece of `bytes`, or as near as the marks are.
 Key cut_near(const DataProfile& profile, double bytes, double piece) {
   const auto& marks = profile.marks;
-  const auto above = std::ranges::lower_bound(marks, bytes + piece / 100, {}, &DataProfile::Mark::bytes_below);
-  const auto below = std::ranges::lower_bound(marks, bytes - piece / 100, {}, &DataProfile::Mark::bytes_below);
+  const auto above =
+      std::ranges::lower_bound(marks, bytes + piece / 100, {}, &DataProfile::Mark::bytes_below);
+  const auto below =
+      std::ranges::lower_bound(marks, bytes - piece / 100, {}, &DataProfile::Mark::bytes_below);
   const Key& high = (above == marks.end() ? marks.back() : *above).key;
   const Key& low = (below == marks.begin() ? marks.front() : below[-1]).key;
   return high.substr(0, common_prefix_length(low, high) + 1);
@@ -52,7 +58,8 @@ DataProfile profile_of(const std::vector<Region*>& regions) {
     const Content content = stored_content(*region, family);
     if (content.empty()) continue;
     const auto bytes = static_cast<double>(lay_out_hfile(content.cells(), 1, format).bytes);
-    const double marks = std::ceil(marks_in_all * static_cast<double>(region->store_bytes()) / reported_bytes);
+    const double marks =
+        std::ceil(marks_in_all * static_cast<double>(region->store_bytes()) / reported_bytes);
     for (int mark = 1; mark < marks; ++mark) {
       Key key = content.row_at(mark / marks);
       if (key > profile.marks.back().key && region->range().contains(key))
@@ -68,11 +75,13 @@ std::vector<Key> even_cuts(const DataProfile& profile, int pieces, const std::ve
   for (std::size_t i = 0; i < starts.size() && profile.bytes > 0; ++i) {
     const KeyRange range{starts[i], i + 1 < starts.size() ? starts[i + 1] : Key()};
     const double from = bytes_below(profile, range.start);
-    const double bytes = (range.end.empty() ? profile.bytes : bytes_below(profile, range.end)) - from;
+    const double bytes =
+        (range.end.empty() ? profile.bytes : bytes_below(profile, range.end)) - from;
     const double parts = std::ceil(pieces * bytes / profile.bytes - 0.05);
     for (int part = 1; part < parts; ++part) {
       Key key = cut_near(profile, from + bytes * part / parts, bytes / parts);
-      if (key > range.start && range.contains(key) && (cuts.empty() || key > cuts.back())) cuts.push_back(std::move(key));
+      if (key > range.start && range.contains(key) && (cuts.empty() || key > cuts.back()))
+        cuts.push_back(std::move(key));
     }
   }
   return cuts;

@@ -1,5 +1,8 @@
 #include "analysis/key_maps.h"
 
+#include <algorithm>
+#include <utility>
+
 #include "analysis/data_profile.h"
 #include "sim/cluster.h"
 
@@ -12,7 +15,6 @@ constexpr std::size_t kColumns = 240;
 
 // Divides a region into rows with equal shares of its data.
 void add_rows_within(KeyMap& map, const Region& region, std::size_t place, std::size_t rows) {
-  
   const Content all = stored_content(region, -1);
   for (std::size_t row = 1; row < rows && !all.empty(); ++row) {
     const double share = static_cast<double>(row) / static_cast<double>(rows);
@@ -29,7 +31,8 @@ KeyMap empty_map(int table, const std::vector<Region*>& regions) {
   for (std::size_t place = 0; place < regions.size(); place += regions_in_row) {
     map.row_starts.push_back(regions[place]->range().start);
     map.row_edges.push_back(static_cast<double>(place));
-    if (regions.size() < kRows) add_rows_within(map, *regions[place], place, kRows / regions.size());
+    if (regions.size() < kRows)
+      add_rows_within(map, *regions[place], place, kRows / regions.size());
   }
   map.row_edges.push_back(static_cast<double>(regions.size()));
   map.writes.assign(map.row_starts.size(), std::vector<double>(kColumns));
@@ -38,7 +41,8 @@ KeyMap empty_map(int table, const std::vector<Region*>& regions) {
 
 void add_stream(KeyMap& map, const Stream& stream, Time duration) {
   const auto sent_before = [&](std::size_t column) {
-    return stream.pace().writes_by(duration * static_cast<Time>(column) / static_cast<Time>(kColumns));
+    return stream.pace().writes_by(duration * static_cast<Time>(column) /
+                                   static_cast<Time>(kColumns));
   };
   for (std::size_t row = 0; row < map.row_starts.size(); ++row) {
     const bool last = row + 1 == map.row_starts.size();
@@ -67,7 +71,8 @@ std::vector<KeyMap> map_keys(Cluster& cluster, const Checkpoint& end) {
   std::vector<KeyMap> maps;
   for (const int table : tables) {
     KeyMap& map = maps.emplace_back(empty_map(table, cluster.regions_of(table)));
-    for (const Stream* stream : cluster.table(table).streams) add_stream(map, *stream, cluster.now());
+    for (const Stream* stream : cluster.table(table).streams)
+      add_stream(map, *stream, cluster.now());
   }
   return maps;
 }

@@ -1,6 +1,11 @@
 #pragma once
 
 // Settings for one table that `tune` tries, and what came of its search.
+#include <algorithm>
+#include <memory>
+#include <optional>
+#include <utility>
+
 #include "analysis/assertion.h"
 #include "analysis/comparison.h"
 

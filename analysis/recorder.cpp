@@ -1,5 +1,8 @@
 #include "analysis/recorder.h"
 
+#include <algorithm>
+#include <set>
+
 #include "analysis/aftermath.h"
 #include "analysis/checkpoints.h"
 #include "analysis/data_profile.h"
@@ -43,18 +46,22 @@ RunResult Recorder::conclude(Cluster& cluster) {
   result.checkpoints.push_back(read_standings(cluster, user_tables_));
   for (int table = 0; table < user_tables_; ++table) {
     result.tables.push_back({cluster.table(table).definition->name, {}});
-    for (const Region* region : cluster.regions_of(table)) result.regions.push_back(describe_region(*region));
-    if (options_.keeps_data_profiles) result.data_profiles.push_back(profile_of(cluster.regions_of(table)));
+    for (const Region* region : cluster.regions_of(table))
+      result.regions.push_back(describe_region(*region));
+    if (options_.keeps_data_profiles)
+      result.data_profiles.push_back(profile_of(cluster.regions_of(table)));
   }
   if (const auto& followed = cluster.spec().followed_key)
-    result.followed = describe_followed_region(cluster.region_holding(followed->table, followed->key));
+    result.followed =
+        describe_followed_region(cluster.region_holding(followed->table, followed->key));
   if (options_.keeps_key_maps) result.key_maps = map_keys(cluster, result.checkpoints.back());
 
   const Review review(result);
   result.hotspots = find_hotspots(sampler_.heat(), review.lineage());
   result.loads = follow_loads(result, review.splits());
   result.thrashing = find_thrashing(result.events, review.lineage());
-  for (int table = 0; table < user_tables_; ++table) result.tables[table].summary = summarize(review.facts(table));
+  for (int table = 0; table < user_tables_; ++table)
+    result.tables[table].summary = summarize(review.facts(table));
   const Facts facts = review.facts(-1);
   result.summary = summarize(facts);
   result.storms = review.storms(facts);

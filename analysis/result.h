@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -36,7 +37,7 @@ struct FinalRegion {
   bool oversized;
   std::int64_t threshold = 0;
   std::int64_t judged_bytes = 0;  // the size that is held against the threshold
-  std::string next_check;  // in words, if it is oversized
+  std::string next_check;         // in words, if it is oversized
   bool checked_soon = false;
   Time oldest_file_age = 0;
   Time in_transition_since = kNever;

@@ -1,5 +1,8 @@
 #include "analysis/review.h"
 
+#include <algorithm>
+#include <utility>
+
 namespace splitsim {
 namespace {
 
@@ -10,7 +13,8 @@ bool falls_in(const Period& period, const Event& event) {
 
 }  // namespace
 
-Review::Review(const RunResult& run) : run_(run), lineage_(run.events), splits_(trace_splits(run.events)) {
+Review::Review(const RunResult& run)
+    : run_(run), lineage_(run.events), splits_(trace_splits(run.events)) {
   for (int table = -1; table < std::ssize(run.tables); ++table) scopes_[table] = {};
   for (const Event& event : run.events) {
     scopes_[-1].events.push_back(&event);
@@ -31,7 +35,8 @@ Facts Review::facts(int table, Period period) const {
   add_splits(facts, table);
   add_heat(facts, table);
   for (const LoadReport& load : run_.loads) {
-    if ((table < 0 || load.table == table) && period.holds(load.start)) facts.loads.push_back(&load);
+    if ((table < 0 || load.table == table) && period.holds(load.start))
+      facts.loads.push_back(&load);
   }
   for (const Thrashing& thrashing : run_.thrashing) {
     if (table >= 0 && thrashing.table != table) continue;
@@ -66,7 +71,8 @@ void Review::add_standing(Facts& facts, int table) const {
   facts.tally.raise_peaks(peaks);
   for (std::size_t server = 0; server < last->server_writes.size(); ++server) {
     const double before = server < first->server_writes.size() ? first->server_writes[server] : 0;
-    facts.hottest_server_writes = std::max(facts.hottest_server_writes, last->server_writes[server] - before);
+    facts.hottest_server_writes =
+        std::max(facts.hottest_server_writes, last->server_writes[server] - before);
   }
   facts.waiting_writes = last->waiting_writes;
   facts.oversized_regions = last->oversized_regions;

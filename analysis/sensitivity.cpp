@@ -1,5 +1,9 @@
 #include "analysis/sensitivity.h"
 
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
 #include "analysis/least_squares.h"
 #include "sim/base/random.h"
 
@@ -40,7 +44,8 @@ Response fit_response(const Sweep& sweep, const std::vector<double>& logs) {
 
 }  // namespace
 
-std::vector<std::vector<double>> spread_points(std::size_t guesses, std::size_t count, std::uint64_t seed) {
+std::vector<std::vector<double>> spread_points(std::size_t guesses, std::size_t count,
+                                               std::uint64_t seed) {
   Random random = Random(seed).fork("sweep");
   std::vector<double> steps;
   for (std::size_t step = 0; step < count; ++step)
@@ -57,22 +62,26 @@ Response response_of(const Sweep& sweep, std::size_t variant, std::size_t cost) 
   return fit_response(sweep, logarithms(sweep.costs[variant][cost]));
 }
 
-std::optional<Survival> survival_of(const Comparison& comparison, std::size_t variant, std::size_t cost) {
+std::optional<Survival> survival_of(const Comparison& comparison, std::size_t variant,
+                                    std::size_t cost) {
   const Change change = change_in(comparison, comparison.variants[variant], cost);
   const Sweep& sweep = *comparison.sweep;
   const std::vector<double> before = logarithms(sweep.costs[0][cost]);
   std::vector<double> gaps = logarithms(sweep.costs[variant][cost]);
-  if ((change != Change::kBetter && change != Change::kWorse) || before.empty() || gaps.empty()) return std::nullopt;
+  if ((change != Change::kBetter && change != Change::kWorse) || before.empty() || gaps.empty())
+    return std::nullopt;
 
   Survival survival;
   for (std::size_t point = 0; point < gaps.size(); ++point) {
     gaps[point] -= before[point];
-    if (gaps[point] != 0) ++((gaps[point] < 0) == (change == Change::kBetter) ? survival.holds : survival.reverses);
+    if (gaps[point] != 0)
+      ++((gaps[point] < 0) == (change == Change::kBetter) ? survival.holds : survival.reverses);
   }
   if (survival.reverses == 0) return survival;
   const Response response = fit_response(sweep, gaps);
-  const auto strongest = std::ranges::max_element(
-      response.factors, {}, [](const auto& factor) { return std::abs(std::log(factor.value_or(1))); });
+  const auto strongest = std::ranges::max_element(response.factors, {}, [](const auto& factor) {
+    return std::abs(std::log(factor.value_or(1)));
+  });
   if (*strongest) survival.turns_on = strongest - response.factors.begin();
   return survival;
 }

@@ -1,12 +1,15 @@
 #pragma once
 
 // How a comparison's figures answer to its guesses, and whether its verdict survives them.
+#include <optional>
+
 #include "analysis/comparison.h"
 
 namespace splitsim {
 
 // A Latin hypercube: each guess takes every one of `count` even steps from -1 to 1 once.
-std::vector<std::vector<double>> spread_points(std::size_t guesses, std::size_t count, std::uint64_t seed);
+std::vector<std::vector<double>> spread_points(std::size_t guesses, std::size_t count,
+                                               std::uint64_t seed);
 
 // A power law in the guesses.
 struct Response {
@@ -27,10 +30,12 @@ Response response_of(const Sweep& sweep, std::size_t variant, std::size_t cost);
 struct Survival {
   int holds = 0;  // points; at the rest the two are level
   int reverses = 0;
-  std::optional<std::size_t> turns_on;  // the guess that decides, if it reverses and a good fit says
+  std::optional<std::size_t>
+      turns_on;  // the guess that decides, if it reverses and a good fit says
 };
 
 // Empty unless the comparison found a win or a cost there.
-std::optional<Survival> survival_of(const Comparison& comparison, std::size_t variant, std::size_t cost);
+std::optional<Survival> survival_of(const Comparison& comparison, std::size_t variant,
+                                    std::size_t cost);
 
 }  // namespace splitsim

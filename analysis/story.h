@@ -1,6 +1,8 @@
 #pragma once
 
 // What happened to the regions that held one key, and what keeps the last from splitting.
+#include <map>
+
 #include "analysis/study.h"
 
 namespace splitsim {
@@ -19,7 +21,7 @@ struct Story {
   const Study& study;
   int table;
   Key key;
-  std::vector<Chapter> chapters;  // the oldest ancestor first
+  std::vector<Chapter> chapters;   // the oldest ancestor first
   std::vector<std::string> needs;  // before the last region can split
   std::vector<std::string> remedies;
   std::vector<const EffectiveSetting*> settings;

@@ -1,5 +1,9 @@
 #include "analysis/timing.h"
 
+#include <algorithm>
+#include <cmath>
+#include <span>
+
 #include "analysis/aftermath.h"
 
 namespace splitsim {
@@ -15,14 +19,18 @@ void add_catch_up(Timing& timing, const RunResult& run, std::span<const SplitRec
     caught_up = std::max(caught_up, first_calm(run, splits, table, 0));
   // Work is known at samples, and the catch-up's last compaction must not count as steady.
   const Time steady_from =
-      std::ranges::lower_bound(run.checkpoints, std::min(caught_up, run.duration), {}, &Checkpoint::time)->time;
+      std::ranges::lower_bound(run.checkpoints, std::min(caught_up, run.duration), {},
+                               &Checkpoint::time)
+          ->time;
   timing.catch_up_compacted_bytes = count_at(run, compacted, steady_from);
-  for (const SplitRecord& split : splits) timing.catch_up_splits += split.event->time <= steady_from ? 1 : 0;
+  for (const SplitRecord& split : splits)
+    timing.catch_up_splits += split.event->time <= steady_from ? 1 : 0;
   if (steady_from == run.duration) return;
 
   const double days = to_seconds(run.duration - steady_from) / to_seconds(kDay);
   timing.catch_up_seconds = to_seconds(caught_up);
-  timing.steady_splits_per_day = (static_cast<double>(splits.size()) - timing.catch_up_splits) / days;
+  timing.steady_splits_per_day =
+      (static_cast<double>(splits.size()) - timing.catch_up_splits) / days;
   timing.steady_compacted_bytes_per_day =
       (count_at(run, compacted, run.duration) - timing.catch_up_compacted_bytes) / days;
 }

@@ -1,6 +1,8 @@
 #include "cli/baseline_file.h"
 
+#include <algorithm>
 #include <filesystem>
+#include <limits>
 
 #include "input/limits.h"
 #include "input/scenario.h"
@@ -23,7 +25,8 @@ Spreads read_spreads(Section section) {
       continue;
     }
     Section spread = value.section();
-    spreads[name] = Spread{spread.required("mean", "").number(0, kLargest), spread.required("deviation", "").number(0, kLargest)};
+    spreads[name] = Spread{spread.required("mean", "").number(0, kLargest),
+                           spread.required("deviation", "").number(0, kLargest)};
     spread.finish();
   }
   return spreads;
@@ -41,13 +44,15 @@ BaselineFile::BaselineFile(std::string path, bool will_be_written) : path_(std::
   std::error_code ignored;
   if (!fs::exists(path_, ignored) || (will_be_written && fs::is_empty(path_, ignored))) {
     if (will_be_written) return;
-    throw InputError({"--baseline"}, "there is no file " + in_quotes(path_) + "; --update writes it");
+    throw InputError({"--baseline"},
+                     "there is no file " + in_quotes(path_) + "; --update writes it");
   }
   Reading reading;
   Section top(read_document(path_, {}), "", reading);
   const auto version = top.optional("baseline_version", "");
   if (!version) throw InputError({path_}, "this is not a baseline of splitsim");
-  if (version->integer(1, std::numeric_limits<int>::max()) > kBaselineVersion) version->reject("this needs a later splitsim");
+  if (version->integer(1, std::numeric_limits<int>::max()) > kBaselineVersion)
+    version->reject("this needs a later splitsim");
   for (Section& entry : top.sections("baseline")) {
     Baseline& baseline = baselines_[entry.required("scenario", "").text()];
     baseline.runs = static_cast<int>(entry.required("runs", "").integer(1, limits::kRuns));
@@ -64,9 +69,14 @@ std::string BaselineFile::name_of(const std::string& scenario_path) const {
 }
 
 const Baseline& BaselineFile::find(const std::string& scenario_path, bool is_only_scenario) const {
-  const auto found = is_only_scenario && baselines_.size() == 1 ? baselines_.begin() : baselines_.find(name_of(scenario_path));
-  if (found == baselines_.end() || std::ranges::all_of(found->second.scopes, [](const auto& scope) { return scope.second.empty(); }))
-    throw InputError({path_}, "it has no figures of " + in_quotes(name_of(scenario_path)) + "; --update adds them");
+  const auto found = is_only_scenario && baselines_.size() == 1
+                         ? baselines_.begin()
+                         : baselines_.find(name_of(scenario_path));
+  if (found == baselines_.end() || std::ranges::all_of(found->second.scopes, [](const auto& scope) {
+        return scope.second.empty();
+      }))
+    throw InputError({path_}, "it has no figures of " + in_quotes(name_of(scenario_path)) +
+                                  "; --update adds them");
   return found->second;
 }
 
@@ -77,13 +87,17 @@ void BaselineFile::put(const std::string& scenario_path, Baseline baseline) {
 std::string BaselineFile::text() const {
   std::string text = fmt::format(
       "# The mean and standard deviation of each figure over seeds, from splitsim check --update.\n"
-      "# Delete a figure's line to leave it unguarded.\nbaseline_version = {}\n", kBaselineVersion);
+      "# Delete a figure's line to leave it unguarded.\nbaseline_version = {}\n",
+      kBaselineVersion);
   for (const auto& [scenario, baseline] : baselines_) {
     for (const auto& [table, spreads] : baseline.scopes) {
-      text += fmt::format("\n[[baseline]]\nscenario = {}\n{}runs = {}\n\n[baseline.figures]\n", toml_string(scenario),
-                          table.empty() ? "" : "table = " + toml_string(table) + "\n", baseline.runs);
+      text +=
+          fmt::format("\n[[baseline]]\nscenario = {}\n{}runs = {}\n\n[baseline.figures]\n",
+                      toml_string(scenario),
+                      table.empty() ? "" : "table = " + toml_string(table) + "\n", baseline.runs);
       for (const auto& [name, spread] : spreads) {
-        text += spread ? fmt::format("{} = {{ mean = {}, deviation = {} }}\n", name, rounded(spread->mean), rounded(spread->deviation))
+        text += spread ? fmt::format("{} = {{ mean = {}, deviation = {} }}\n", name,
+                                     rounded(spread->mean), rounded(spread->deviation))
                        : name + " = \"none\"\n";
       }
     }

@@ -1,6 +1,8 @@
 #pragma once
 
 // The file of `check --baseline`: TOML with one figure a line, for any number of scenarios.
+#include <map>
+
 #include "analysis/baseline.h"
 
 namespace splitsim {

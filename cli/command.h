@@ -25,6 +25,8 @@ struct Command {
   X(kRunCommand)             \
   X(kCompareCommand)         \
   X(kCheckCommand)           \
+  X(kExplainCommand)         \
+  X(kTuneCommand)            \
   X(kPresplitCommand)        \
   X(kReferenceCommand)
 // clang-format on

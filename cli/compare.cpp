@@ -72,7 +72,7 @@ const Command kCompareCommand = {
     study_options("Make N runs of each, with consecutive seeds. Default: 10.",
                   {{"policies", "P1,P2",
                     "Try these split policies. Default, for one scenario and no --vary: "
-                    "constant,increasing,stepping,managed."},
+                    "constant,increasing,stepping,managed, and those of any --plugin."},
                    {"table", "NAME", "Try the policies on this table only."},
                    {"vary", "PATH=V1,V2", "Try these values, as for --set. May be repeated."},
                    {"peak-hours", "FROM-TO",

@@ -1,9 +1,13 @@
+#include <deque>
+#include <optional>
+
 #include "analysis/output/formats.h"
 #include "analysis/story.h"
 #include "cli/command.h"
 #include "cli/options.h"
 #include "cli/workshop.h"
 #include "input/quantity.h"
+#include "sim/base/text.h"
 
 namespace splitsim {
 namespace {
@@ -13,7 +17,8 @@ int table_of(const Arguments& arguments, const Scenario& scenario) {
   if (scenario.tables.size() == 1) return 0;
   std::vector<std::string> names;
   for (const TableSpec& table : scenario.tables) names.push_back(table.descriptor.name);
-  throw InputError({"--table"}, fmt::format("the scenario has several tables; name one of {}", fmt::join(names, ", ")));
+  throw InputError({"--table"}, fmt::format("the scenario has several tables; name one of {}",
+                                            fmt::join(names, ", ")));
 }
 
 Time moment_of(const Arguments& arguments, const Scenario& scenario) {
@@ -21,8 +26,10 @@ Time moment_of(const Arguments& arguments, const Scenario& scenario) {
   if (!text) return scenario.duration;
   const auto time = parse_duration(*text);
   if (!time || *time < 0 || *time > scenario.duration) {
-    throw InputError({"--at"}, fmt::format(R"(expected a time such as "90min", from 0 to the run's end at {}, and got {})",
-                                           print_duration(scenario.duration), in_quotes(*text)));
+    throw InputError(
+        {"--at"},
+        fmt::format(R"(expected a time such as "90min", from 0 to the run's end at {}, and got {})",
+                    print_duration(scenario.duration), in_quotes(*text)));
   }
   return *time;
 }
@@ -30,24 +37,28 @@ Time moment_of(const Arguments& arguments, const Scenario& scenario) {
 Outcome explain(const Arguments& arguments) {
   const std::vector<std::string> operands = arguments.operands();
   const std::optional<Key> key = key_option(arguments, "key");
-  if (operands.size() != 1 || !key) throw InputError({}, "explain takes one scenario file and --key; see splitsim explain --help");
+  if (operands.size() != 1 || !key)
+    throw InputError({}, "explain takes one scenario file and --key; see splitsim explain --help");
   Workshop workshop(arguments, 1);
-  const auto model = workshop.model_of(read_scenario(operands[0], arguments.all("set")), workshop.runs() > 1);
+  const auto model =
+      workshop.model_of(read_scenario(operands[0], arguments.all("set")), workshop.runs() > 1);
   const int table = table_of(arguments, model->scenario);
 
   std::deque<Trial> trials;
-  const Trial& trial = trials.emplace_back(TrialSpec{.make_model = borrowed(*model),
-                                .first_seed = workshop.first_seed(model->scenario),
-                                .runs = workshop.runs(),
-                                .whole_runs = 1,
-                                .stop_at = moment_of(arguments, model->scenario),
-                                .followed_key = TableKey{table, *key}});
+  const Trial& trial =
+      trials.emplace_back(TrialSpec{.make_model = borrowed(*model),
+                                    .first_seed = workshop.first_seed(model->scenario),
+                                    .runs = workshop.runs(),
+                                    .whole_runs = 1,
+                                    .stop_at = moment_of(arguments, model->scenario),
+                                    .followed_key = TableKey{table, *key}});
   workshop.run(trials);
   workshop.tidy_up();
 
   const Story story = tell_story(trial.study(), table, *key);
   print_warnings(all_warnings(trial.study()));
-  print_result(arguments.has("json") ? to_json(story) : to_terminal_text(story, arguments.has("all")));
+  print_result(arguments.has("json") ? to_json(story)
+                                     : to_terminal_text(story, arguments.has("all")));
   return Outcome::kDone;
 }
 

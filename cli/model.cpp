@@ -228,7 +228,7 @@ std::vector<EffectiveSetting> modelled_settings() {
   read_loader_settings(site);
   const SettingReader reader = site.within(none, "TABLE");
   const TableDefinition table = define_table({"TABLE", {}, {{"FAMILY"}}}, reader);
-  for (const PolicyEntry* policy : kPolicies) policy->configure({reader, table.settings, ""});
+  for (const PolicyEntry* policy : all_policies()) policy->configure({reader, table.settings, ""});
   read_normalizer_rules(reader);
   return settings;
 }

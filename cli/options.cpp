@@ -1,5 +1,7 @@
 #include "cli/options.h"
 
+#include <optional>
+
 #include "cli/output.h"
 #include "input/limits.h"
 #include "input/scenario_sections.h"
@@ -45,7 +47,9 @@ std::optional<int> table_option(const Arguments& arguments, const Scenario& scen
   const auto name = arguments.text("table");
   if (!name) return std::nullopt;
   Reading reading;
-  return table_named({{.kind = Node::Kind::kText, .text = *name, .origin = {"--table"}}, "the table", reading}, scenario);
+  return table_named(
+      {{.kind = Node::Kind::kText, .text = *name, .origin = {"--table"}}, "the table", reading},
+      scenario);
 }
 
 }  // namespace splitsim

@@ -1,6 +1,8 @@
 #pragma once
 
 // The values of options that several commands have.
+#include <optional>
+
 #include "cli/arguments.h"
 #include "input/scenario.h"
 

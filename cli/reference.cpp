@@ -56,7 +56,7 @@ Outcome print_reference(const Arguments& /*arguments*/) {
       "[Scenarios](scenarios.md) explains\nthe forms of values.\n";
   page += "\n## Scenario keys\n" + scenario_tables();
   page += "\n## Split policies\n\n| Name | HBase's class | Rule |\n|---|---|---|\n";
-  for (const PolicyEntry* policy : kPolicies)
+  for (const PolicyEntry* policy : all_policies())
     page += fmt::format("| `{}` | `{}` | {} |\n", policy->name, policy->hbase_class, policy->help);
 
   const std::vector<EffectiveSetting> settings = modelled_settings();

@@ -1,3 +1,6 @@
+#include <deque>
+#include <optional>
+
 #include "analysis/output/formats.h"
 #include "cli/command.h"
 #include "cli/workshop.h"
@@ -7,27 +10,31 @@ namespace {
 
 Outcome run(const Arguments& arguments) {
   const std::vector<std::string> operands = arguments.operands();
-  if (operands.size() != 1) throw InputError({}, "run takes one scenario file; see splitsim run --help");
+  if (operands.size() != 1)
+    throw InputError({}, "run takes one scenario file; see splitsim run --help");
   Workshop workshop(arguments, 1);
-  const auto model = workshop.model_of(read_scenario(operands[0], arguments.all("set")), workshop.runs() > 1);
+  const auto model =
+      workshop.model_of(read_scenario(operands[0], arguments.all("set")), workshop.runs() > 1);
   const std::optional<OutputFolder> folder = workshop.output_folder(kResultFiles);
   const bool wants_json = folder || arguments.has("json");
 
   std::deque<Trial> trials;
-  const Trial& trial = trials.emplace_back(TrialSpec{.name = model->scenario.name,
-                                .make_model = borrowed(*model),
-                                .first_seed = workshop.first_seed(model->scenario),
-                                .runs = workshop.runs(),
-                                .whole_runs = wants_json ? workshop.runs() : 1,
-                                .is_drawn = folder.has_value(),
-                                .is_compared = folder.has_value()});
+  const Trial& trial =
+      trials.emplace_back(TrialSpec{.name = model->scenario.name,
+                                    .make_model = borrowed(*model),
+                                    .first_seed = workshop.first_seed(model->scenario),
+                                    .runs = workshop.runs(),
+                                    .whole_runs = wants_json ? workshop.runs() : 1,
+                                    .is_drawn = folder.has_value(),
+                                    .is_compared = folder.has_value()});
   workshop.run(trials);
   workshop.tidy_up();
 
   const Study& study = trial.study();
   const std::string json = wants_json ? to_json(study) : "";
   if (folder)
-    folder->publish({json, to_events_csv(study), to_hdf5(study), to_report(study, comparison_of({&trial}, std::nullopt))});
+    folder->publish({json, to_events_csv(study), to_hdf5(study),
+                     to_report(study, comparison_of({&trial}, std::nullopt))});
   print_warnings(all_warnings(study));
   print_result(arguments.has("json") ? json : to_terminal_text(study));
   return Outcome::kDone;
@@ -37,9 +44,10 @@ Outcome run(const Arguments& arguments) {
 
 const Command kRunCommand = {
     "run", "SCENARIO", "Simulate a scenario and say what will happen.",
-    study_options("Make N runs with consecutive seeds, and give medians. Default: 1.",
-                  {{"json", nullptr, "Print the result as JSON."},
-                   {"out", "DIR", "Also write report.html, summary.json, events.csv and run.h5 in DIR."}}),
+    study_options(
+        "Make N runs with consecutive seeds, and give medians. Default: 1.",
+        {{"json", nullptr, "Print the result as JSON."},
+         {"out", "DIR", "Also write report.html, summary.json, events.csv and run.h5 in DIR."}}),
     run};
 
 }  // namespace splitsim

@@ -1,7 +1,9 @@
 #include "cli/runner.h"
 
 #include <atomic>
+#include <memory>
 #include <semaphore>
+#include <utility>
 
 #include "cli/progress.h"
 #include "sim/base/workers.h"
@@ -38,7 +40,8 @@ void Runner::run(std::deque<Trial>& trials) const {
     }
     double shown = 0;
     trial->accept(run, trial->simulate(run, jobs_ / at_once, [&](double share) {
-      progress.show(done += (share - std::exchange(shown, share)) / static_cast<double>(tasks.size()));
+      progress.show(done +=
+                    (share - std::exchange(shown, share)) / static_cast<double>(tasks.size()));
     }));
   });
 }

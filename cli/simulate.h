@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 
 #include "analysis/study.h"
 #include "cli/model.h"

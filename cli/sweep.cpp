@@ -1,5 +1,10 @@
 #include "cli/sweep.h"
 
+#include <algorithm>
+#include <cmath>
+#include <deque>
+#include <functional>
+
 #include "analysis/sensitivity.h"
 #include "sim/base/text.h"
 
@@ -34,8 +39,10 @@ void scale_volume(Scenario& scenario, double factor) {
 
 // Traces and listings of files are facts.
 bool has_guessed_volume(const Scenario& scenario) {
-  return std::ranges::any_of(scenario.workloads, [](const WorkloadSpec& workload) { return !workload.trace; }) ||
-         std::ranges::any_of(scenario.loads, [](const BulkLoadSpec& load) { return load.rows || load.bytes; });
+  return std::ranges::any_of(scenario.workloads,
+                             [](const WorkloadSpec& workload) { return !workload.trace; }) ||
+         std::ranges::any_of(scenario.loads,
+                             [](const BulkLoadSpec& load) { return load.rows || load.bytes; });
 }
 
 std::vector<Knob> knobs_of(const Scenario& scenario) {
@@ -44,32 +51,46 @@ std::vector<Knob> knobs_of(const Scenario& scenario) {
     const auto print = [&range](double value) {
       return range.is_rate ? print_bytes(value) + "/s" : print_duration(from_seconds(value));
     };
-    knobs.push_back({{std::string(range.name), print(range.low), print(range.high)}, range.low, range.high,
-                     [set = range.set](Scenario& changed, double value) { set(changed.hardware, value); }});
+    knobs.push_back(
+        {{std::string(range.name), print(range.low), print(range.high)},
+         range.low,
+         range.high,
+         [set = range.set](Scenario& changed, double value) { set(changed.hardware, value); }});
   }
   const auto [least, most] = scenario.analysis.volume_range;
   if (least < most && has_guessed_volume(scenario))
-    knobs.push_back({{"volume", fmt::format("{:g} times", least), fmt::format("{:g} times", most)}, least, most, scale_volume});
+    knobs.push_back({{"volume", fmt::format("{:g} times", least), fmt::format("{:g} times", most)},
+                     least,
+                     most,
+                     scale_volume});
   return knobs;
 }
 
 }  // namespace
 
-Sweep add_sweep_trials(const std::vector<NamedScenario>& variants, Workshop& workshop, std::deque<Trial>& trials) {
+Sweep add_sweep_trials(const std::vector<NamedScenario>& variants, Workshop& workshop,
+                       std::deque<Trial>& trials) {
   const std::vector<Knob> knobs = knobs_of(variants.front().scenario);
-  if (knobs.empty()) throw InputError({"--sensitivity"}, "every range is a single value, so there is nothing to vary");
+  if (knobs.empty())
+    throw InputError({"--sensitivity"},
+                     "every range is a single value, so there is nothing to vary");
   const std::uint64_t seed = workshop.first_seed(variants.front().scenario);
-  Sweep sweep{.points = spread_points(knobs.size(), std::max(kLeastPoints, kPointsPerGuess * knobs.size()), seed)};
+  Sweep sweep{.points = spread_points(
+                  knobs.size(), std::max(kLeastPoints, kPointsPerGuess * knobs.size()), seed)};
   for (const Knob& knob : knobs) sweep.guesses.push_back(knob.guess);
 
   for (const NamedScenario& variant : variants) {
     for (std::size_t index = 0; index < sweep.points.size(); ++index) {
       const auto make_model = [&workshop, &variant, knobs, point = sweep.points[index]] {
         Scenario scenario = variant.scenario;
-        for (std::size_t i = 0; i < knobs.size(); ++i) knobs[i].turn(scenario, knobs[i].at(point[i]));
+        for (std::size_t i = 0; i < knobs.size(); ++i)
+          knobs[i].turn(scenario, knobs[i].at(point[i]));
         return workshop.model_of(std::move(scenario), true);
       };
-      trials.emplace_back(TrialSpec{.name = variant.name, .make_model = make_model, .first_seed = seed + index, .is_compared = true});
+      trials.emplace_back(TrialSpec{.name = variant.name,
+                                    .make_model = make_model,
+                                    .first_seed = seed + index,
+                                    .is_compared = true});
     }
   }
   return sweep;
@@ -77,10 +98,12 @@ Sweep add_sweep_trials(const std::vector<NamedScenario>& variants, Workshop& wor
 
 void add_sweep_costs(Comparison& comparison, std::deque<Trial>& trials) {
   const std::size_t points = comparison.sweep->points.size();
-  for (std::size_t first = trials.size() - points * comparison.variants.size(); first < trials.size(); first += points) {
+  for (std::size_t first = trials.size() - points * comparison.variants.size();
+       first < trials.size(); first += points) {
     Trial& all = trials[first];
     for (std::size_t point = 1; point < points; ++point) all.absorb(trials[first + point]);
-    comparison.sweep->costs.push_back(costs_of(all.study().runs, all.timings(), comparison.peak_hours));
+    comparison.sweep->costs.push_back(
+        costs_of(all.study().runs, all.timings(), comparison.peak_hours));
   }
 }
 

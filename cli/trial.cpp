@@ -1,5 +1,10 @@
 #include "cli/trial.h"
 
+#include <algorithm>
+#include <functional>
+#include <memory>
+#include <optional>
+
 namespace splitsim {
 namespace {
 
@@ -14,8 +19,10 @@ std::vector<std::string> merge_warnings(const std::vector<const Trial*>& trials)
   std::vector<std::string> merged;
   for (std::size_t i = 0; i < trials.size(); ++i) {
     for (const std::string& warning : by_trial[i]) {
-      const bool shared = std::ranges::all_of(by_trial, [&](const auto& others) { return std::ranges::count(others, warning) > 0; });
-      if (!shared || i == 0) merged.push_back(shared ? warning : trials[i]->spec().name + ": " + warning);
+      const bool shared = std::ranges::all_of(
+          by_trial, [&](const auto& others) { return std::ranges::count(others, warning) > 0; });
+      if (!shared || i == 0)
+        merged.push_back(shared ? warning : trials[i]->spec().name + ": " + warning);
     }
   }
   return merged;
@@ -28,7 +35,10 @@ ModelMaker borrowed(const Model& model) {
 }
 
 Trial::Trial(TrialSpec spec)
-    : spec_(std::move(spec)), timings_(spec_.is_compared ? spec_.runs : 0), curves_(spec_.runs), measurements_(spec_.runs) {
+    : spec_(std::move(spec)),
+      timings_(spec_.is_compared ? spec_.runs : 0),
+      curves_(spec_.runs),
+      measurements_(spec_.runs) {
   study_.runs.resize(spec_.runs);
 }
 
@@ -43,7 +53,8 @@ std::shared_ptr<const Model> Trial::model() {
   assertions_ = model_->assertions;
   for (std::size_t index = 0; index < model_->scenario.tables.size(); ++index) {
     const TableDefinition& table = *model_->tables[index].definition;
-    thresholds_.push_back(static_cast<double>(std::min(table.settings.max_file_size.bytes, table.splitter_limit)));
+    thresholds_.push_back(
+        static_cast<double>(std::min(table.settings.max_file_size.bytes, table.splitter_limit)));
   }
   return model_;
 }
@@ -54,17 +65,20 @@ Digest Trial::simulate(int run, int threads, const std::function<void(double)>& 
   const bool whole = run < spec_.whole_runs;
   const Time length = std::max<Time>(1, std::min(scenario.duration, spec_.stop_at));
   Digest digest{simulate_run(*shared, {.seed = spec_.first_seed + run,
-                     .threads = threads,
-                     .stop_at = spec_.stop_at,
-                     .keeps_checkpoints = spec_.is_compared || spec_.is_judged,
-                     .keeps_server_series = whole && spec_.is_drawn,
-                     .keeps_key_maps = run == 0 && spec_.is_drawn,
-.keeps_data_profiles = whole && spec_.is_profiled,
-                     .followed_key = run == 0 ? spec_.followed_key : std::nullopt,
-                     .probe = run == 0 ? spec_.probe : nullptr,
-                     .on_progress = [&](Time now) { on_progress(to_seconds(now) / to_seconds(length)); }})};
+                                       .threads = threads,
+                                       .stop_at = spec_.stop_at,
+                                       .keeps_checkpoints = spec_.is_compared || spec_.is_judged,
+                                       .keeps_server_series = whole && spec_.is_drawn,
+                                       .keeps_key_maps = run == 0 && spec_.is_drawn,
+                                       .keeps_data_profiles = whole && spec_.is_profiled,
+                                       .followed_key = run == 0 ? spec_.followed_key : std::nullopt,
+                                       .probe = run == 0 ? spec_.probe : nullptr,
+                                       .on_progress = [&](Time now) {
+                                         on_progress(to_seconds(now) / to_seconds(length));
+                                       }})};
   if (spec_.is_compared) digest.timing = timing_of(digest.result, scenario.clock);
-  if (spec_.is_compared && spec_.is_drawn) digest.curves = curves_of(digest.result, scenario.duration);
+  if (spec_.is_compared && spec_.is_drawn)
+    digest.curves = curves_of(digest.result, scenario.duration);
   if (spec_.is_judged) digest.measurements = measure(shared->assertions, digest.result);
   digest.result.checkpoints = {};
   if (!whole) digest.result = brief_of(digest.result);
@@ -96,7 +110,11 @@ Variant Trial::variant(DailyHours peak_hours) const {
                   .summary = median_summary(study_),
                   .thresholds = thresholds_,
                   .costs = costs_of(study_.runs, timings_, peak_hours),
-                  .first_run = {study_.scenario_name, study_.duration, study_.settings, study_.warnings, {study_.runs[0]}}};
+                  .first_run = {study_.scenario_name,
+                                study_.duration,
+                                study_.settings,
+                                study_.warnings,
+                                {study_.runs[0]}}};
   for (int table = 0; table < std::ssize(thresholds_); ++table)
     variant.tables.push_back({study_.runs[0].tables[table].name, median_summary(study_, table)});
   std::vector<const Curves*> seeds;
@@ -106,20 +124,24 @@ Variant Trial::variant(DailyHours peak_hours) const {
 }
 
 void Trial::absorb(const Trial& other) {
-  const auto append = [](auto& to, const auto& from) { to.insert(to.end(), from.begin(), from.end()); };
+  const auto append = [](auto& to, const auto& from) {
+    to.insert(to.end(), from.begin(), from.end());
+  };
   append(study_.runs, other.study_.runs);
   append(timings_, other.timings_);
   append(curves_, other.curves_);
   append(measurements_, other.measurements_);
 }
 
-Comparison comparison_of(const std::vector<const Trial*>& trials, std::optional<DailyHours> peak_hours) {
+Comparison comparison_of(const std::vector<const Trial*>& trials,
+                         std::optional<DailyHours> peak_hours) {
   const Trial& first = *trials.front();
   Comparison comparison{.first_seed = first.spec().first_seed,
                         .seeds = first.spec().runs,
                         .peak_hours = peak_hours.value_or(first.timings()[0].busiest_hours()),
                         .warnings = merge_warnings(trials)};
-  for (const Trial* trial : trials) comparison.variants.push_back(trial->variant(comparison.peak_hours));
+  for (const Trial* trial : trials)
+    comparison.variants.push_back(trial->variant(comparison.peak_hours));
   return comparison;
 }
 

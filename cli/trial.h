@@ -2,7 +2,10 @@
 
 // One scenario on consecutive seeds. Each run is boiled down as it ends, so that a study of many
 // needs little memory.
+#include <functional>
+#include <memory>
 #include <mutex>
+#include <optional>
 
 #include "analysis/comparison.h"
 #include "cli/simulate.h"
@@ -20,11 +23,11 @@ struct TrialSpec {
   ModelMaker make_model;
   std::uint64_t first_seed = 1;
   int runs = 1;
-  int whole_runs = 0;          // the first so many keep their events, regions and series
-  bool is_drawn = false;       // whole runs keep what the output files need as well
-  bool is_compared = false;    // variant() will be called
-  bool is_judged = false;      // verdicts() will be
-  bool is_profiled = false;    // whole runs say where each table's data lies
+  int whole_runs = 0;        // the first so many keep their events, regions and series
+  bool is_drawn = false;     // whole runs keep what the output files need as well
+  bool is_compared = false;  // variant() will be called
+  bool is_judged = false;    // verdicts() will be
+  bool is_profiled = false;  // whole runs say where each table's data lies
   Time stop_at = kNever;
   // These two are for the first run.
   std::optional<TableKey> followed_key = std::nullopt;
@@ -75,6 +78,7 @@ class Trial {
 };
 
 // The peak hours are the first run's busiest unless given.
-Comparison comparison_of(const std::vector<const Trial*>& trials, std::optional<DailyHours> peak_hours);
+Comparison comparison_of(const std::vector<const Trial*>& trials,
+                         std::optional<DailyHours> peak_hours);
 
 }  // namespace splitsim

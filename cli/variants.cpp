@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <optional>
 #include <string_view>
 #include <utility>
 
 #include "cli/options.h"
+#include "policies/split_policies.h"
 #include "sim/base/text.h"
 
 namespace splitsim {
@@ -45,8 +47,9 @@ std::vector<Recipe> recipes_of(const Arguments& arguments) {
   });
   if (arguments.has("policies") || arguments.has("table") ||
       (paths.size() == 1 && !arguments.has("vary"))) {
-    multiply(recipes,
-             values_in(arguments.text("policies").value_or(kDefaultPolicies), {"--policies"}),
+    std::string defaults = kDefaultPolicies;
+    for (const PolicyEntry* added : added_policies()) defaults += fmt::format(",{}", added->name);
+    multiply(recipes, values_in(arguments.text("policies").value_or(defaults), {"--policies"}),
              [](Recipe& recipe, const std::string& policy) {
                recipe.name.push_back(recipe.policy = policy);
              });
@@ -62,19 +65,22 @@ std::vector<Recipe> recipes_of(const Arguments& arguments) {
                recipe.name.push_back(recipe.overrides.back());
              });
   }
-  if (recipes.size() < 2 && !arguments.has("sensitivity")) throw InputError({}, "compare needs at least two variants");
+  if (recipes.size() < 2 && !arguments.has("sensitivity"))
+    throw InputError({}, "compare needs at least two variants");
   return recipes;
 }
 
 // Only the managed policy keeps a table's splitter.
-Scenario read_recipe(const Recipe& recipe, Node document, const std::optional<std::string>& only_table) {
+Scenario read_recipe(const Recipe& recipe, Node document,
+                     const std::optional<std::string>& only_table) {
   for (const std::string& assignment : recipe.overrides) apply_override(document, assignment);
   if (recipe.policy.empty()) return scenario_of(std::move(document), recipe.path);
   std::vector<std::string> names;
   const bool managed = lower_case(recipe.policy) == "managed";
   for (Node& table : document.entries("table")) {
     const Node* name = table.find("name");
-    if (name == nullptr || names.emplace_back(name->text) != only_table.value_or(name->text)) continue;
+    if (name == nullptr || names.emplace_back(name->text) != only_table.value_or(name->text))
+      continue;
     const Origin origin{"--policies"};
     table.put({Node::Kind::kText, "policy", recipe.policy, {}, origin});
     const Node* own = table.find("managed");

@@ -1,5 +1,9 @@
 #include "cli/workshop.h"
 
+#include <algorithm>
+#include <limits>
+#include <memory>
+#include <optional>
 #include <thread>
 
 #include "input/limits.h"
@@ -22,8 +26,10 @@ std::vector<Option> study_options(const char* runs_help, const std::vector<Optio
 void refuse_idle_assertions(const Scenario& scenario) {
   for (const AssertionSpec& assertion : scenario.assertions) {
     if (assertion.from == 0 || assertion.from < scenario.duration) continue;
-    throw InputError(assertion.origin, fmt::format("this limit holds from {}, but the run ends at {}, so it would test nothing",
-                                                   print_duration(assertion.from), print_duration(scenario.duration)));
+    throw InputError(
+        assertion.origin,
+        fmt::format("this limit holds from {}, but the run ends at {}, so it would test nothing",
+                    print_duration(assertion.from), print_duration(scenario.duration)));
   }
 }
 
@@ -31,7 +37,8 @@ Workshop::Workshop(const Arguments& arguments, int default_runs)
     : arguments_(arguments),
       seed_(arguments.integer("seed", 0, std::numeric_limits<std::int64_t>::max() - limits::kRuns)),
       runs_(static_cast<int>(arguments.integer("runs", 1, limits::kRuns).value_or(default_runs))),
-      runner_(static_cast<int>(arguments.integer("jobs", 1, 1024).value_or(std::max(1U, std::thread::hardware_concurrency())))) {}
+      runner_(static_cast<int>(arguments.integer("jobs", 1, 1024)
+                                   .value_or(std::max(1U, std::thread::hardware_concurrency())))) {}
 
 std::shared_ptr<const Model> Workshop::model_of(Scenario scenario, bool runs_again) {
   std::unique_lock lock(mutex_);
@@ -47,7 +54,8 @@ std::shared_ptr<const Model> Workshop::model_of(Scenario scenario, bool runs_aga
 
 std::optional<OutputFolder> Workshop::output_folder(std::vector<std::string> names) const {
   const auto path = arguments_.text("out");
-  return path ? std::optional(OutputFolder(*path, std::move(names), inputs_, "--out")) : std::nullopt;
+  return path ? std::optional(OutputFolder(*path, std::move(names), inputs_, "--out"))
+              : std::nullopt;
 }
 
 }  // namespace splitsim

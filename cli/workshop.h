@@ -1,6 +1,10 @@
 #pragma once
 
 // What the commands that simulate share: their common options, and the means to make their runs.
+#include <deque>
+#include <memory>
+#include <optional>
+
 #include "cli/arguments.h"
 #include "cli/output.h"
 #include "cli/runner.h"

@@ -1,6 +1,8 @@
 // The readers of a scenario's larger sections.
 #pragma once
 
+#include <utility>
+
 #include "input/scenario.h"
 
 namespace splitsim {

@@ -1,5 +1,11 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
+#include <map>
+#include <span>
+#include <utility>
+
 #include "analysis/output/formats.h"
 #include "analysis/output/verdicts.h"
 #include "sim/base/text.h"
@@ -7,10 +13,13 @@
 namespace splitsim {
 namespace {
 
-std::string median_text(const Cost& cost) { return print_figure(cost.unit, median_of(cost.by_seed)); }
+std::string median_text(const Cost& cost) {
+  return print_figure(cost.unit, median_of(cost.by_seed));
+}
 
 std::string range_text(const Cost& cost) {
-  const auto [least, most] = std::ranges::minmax(cost.by_seed, {}, [](const auto& value) { return value.value_or(HUGE_VAL); });
+  const auto [least, most] = std::ranges::minmax(
+      cost.by_seed, {}, [](const auto& value) { return value.value_or(HUGE_VAL); });
   const std::string lowest = print_figure(cost.unit, least);
   const std::string highest = print_figure(cost.unit, most);
   return lowest == highest ? "" : lowest + "-" + highest;
@@ -18,25 +27,29 @@ std::string range_text(const Cost& cost) {
 
 bool is_always_zero(const Comparison& comparison, std::size_t cost) {
   return std::ranges::all_of(comparison.variants, [cost](const Variant& variant) {
-    return std::ranges::count(variant.costs[cost].by_seed, 0.0) == std::ssize(variant.costs[cost].by_seed);
+    return std::ranges::count(variant.costs[cost].by_seed, 0.0) ==
+           std::ssize(variant.costs[cost].by_seed);
   });
 }
 
 std::vector<std::string> other_thresholds(const Variant& baseline, const Variant& variant) {
   std::vector<std::string> pieces;
   for (std::size_t i = 0; i < variant.tables.size(); ++i) {
-    const auto same = std::ranges::find(baseline.tables, variant.tables[i].name, &TableResult::name);
+    const auto same =
+        std::ranges::find(baseline.tables, variant.tables[i].name, &TableResult::name);
     if (same == baseline.tables.end()) continue;
     const double before = baseline.thresholds[same - baseline.tables.begin()];
     if (print_bytes(before) == print_bytes(variant.thresholds[i])) continue;
-    pieces.push_back(fmt::format("{} splits at {}, not {}", same->name, print_bytes(variant.thresholds[i]), print_bytes(before)));
+    pieces.push_back(fmt::format("{} splits at {}, not {}", same->name,
+                                 print_bytes(variant.thresholds[i]), print_bytes(before)));
   }
   return pieces;
 }
 
 Passage against_the_first(const Comparison& comparison, const Variant& variant) {
-  constexpr std::array kTopics = {std::pair(Change::kBetter, "Wins"), std::pair(Change::kWorse, "Costs"),
-                                  std::pair(Change::kNoise, "Noise"), std::pair(Change::kUnknown, "Unknown")};
+  constexpr std::array kTopics = {
+      std::pair(Change::kBetter, "Wins"), std::pair(Change::kWorse, "Costs"),
+      std::pair(Change::kNoise, "Noise"), std::pair(Change::kUnknown, "Unknown")};
   const Variant& baseline = comparison.variants.front();
   Passage passage{fmt::format("{} against {}", variant.name, baseline.name)};
   for (const auto& [change, topic] : kTopics) {
@@ -44,14 +57,18 @@ Passage against_the_first(const Comparison& comparison, const Variant& variant) 
     for (std::size_t i = 0; i < variant.costs.size(); ++i) {
       if (change_in(comparison, variant, i) != change) continue;
       const Cost& cost = variant.costs[i];
-      pieces.push_back(change == Change::kNoise ? std::string(cost.name)
-                           : fmt::format("{} ({} -> {})", cost.name, median_text(baseline.costs[i]), median_text(cost)));
+      pieces.push_back(change == Change::kNoise
+                           ? std::string(cost.name)
+                           : fmt::format("{} ({} -> {})", cost.name, median_text(baseline.costs[i]),
+                                         median_text(cost)));
     }
-    if (!pieces.empty()) passage.findings.push_back({topic, fmt::format("{}.", fmt::join(pieces, ", "))});
+    if (!pieces.empty())
+      passage.findings.push_back({topic, fmt::format("{}.", fmt::join(pieces, ", "))});
   }
   if (passage.findings.empty()) passage.findings.push_back({"Same", "No difference on any seed."});
   if (const auto pieces = other_thresholds(baseline, variant); !pieces.empty())
-    passage.findings.push_back({"Mind", fmt::format("the thresholds differ: {}.", fmt::join(pieces, "; "))});
+    passage.findings.push_back(
+        {"Mind", fmt::format("the thresholds differ: {}.", fmt::join(pieces, "; "))});
   return passage;
 }
 
@@ -62,18 +79,26 @@ Passage ranking(const Comparison& comparison) {
     const std::vector<const Variant*> leaders = leaders_in(comparison, cost);
     if (leaders.empty() || leaders.size() == comparison.variants.size()) continue;
     ++contested;
-    for (const Variant* leader : leaders) leads[leader].push_back(std::string(leader->costs[cost].name) + (leaders.size() > 1 ? " (shared)" : ""));
+    for (const Variant* leader : leaders)
+      leads[leader].push_back(std::string(leader->costs[cost].name) +
+                              (leaders.size() > 1 ? " (shared)" : ""));
   }
   Passage passage{"Where each is lowest, beyond noise"};
   std::vector<std::string> unbeaten;
   for (const Variant& variant : comparison.variants) {
     const std::vector<std::string>& figures = leads[&variant];
     if (figures.size() == contested) unbeaten.push_back(variant.name);
-    if (contested > 0) passage.findings.push_back({variant.name, figures.empty() ? "Nowhere." : fmt::format("{}.", fmt::join(figures, ", "))});
+    if (contested > 0)
+      passage.findings.push_back(
+          {variant.name,
+           figures.empty() ? "Nowhere." : fmt::format("{}.", fmt::join(figures, ", "))});
   }
-  passage.findings.push_back({"Verdict", contested == 0 ? "These seeds show no difference beyond noise."
-       : unbeaten.empty() ? "None is lowest in everything, so choose by the figures that matter to you."
-                          : fmt::format("Nothing beats {} in any figure.", fmt::join(unbeaten, " or "))});
+  passage.findings.push_back(
+      {"Verdict",
+       contested == 0 ? "These seeds show no difference beyond noise."
+       : unbeaten.empty()
+           ? "None is lowest in everything, so choose by the figures that matter to you."
+           : fmt::format("Nothing beats {} in any figure.", fmt::join(unbeaten, " or "))});
   return passage;
 }
 
@@ -91,35 +116,49 @@ Grid grid_of(const Comparison& comparison) {
       ranges.push_back(range_text(variant.costs[cost]));
     }
     grid.push_back(medians);
-    if (!std::all_of(ranges.begin() + 1, ranges.end(), std::mem_fn(&std::string::empty))) grid.push_back(ranges);
+    if (!std::all_of(ranges.begin() + 1, ranges.end(), std::mem_fn(&std::string::empty)))
+      grid.push_back(ranges);
   }
   return grid;
 }
 
 std::string caption_of(const Comparison& comparison) {
-  return fmt::format("Medians of {} from seed {}. Peak hours are {}:00 to {}:00. Rows of zeros are left out.",
-                     counted(comparison.seeds, "run"), comparison.first_seed, comparison.peak_hours.start, comparison.peak_hours.end);
+  return fmt::format(
+      "Medians of {} from seed {}. Peak hours are {}:00 to {}:00. Rows of zeros are left out.",
+      counted(comparison.seeds, "run"), comparison.first_seed, comparison.peak_hours.start,
+      comparison.peak_hours.end);
 }
 
 std::vector<Passage> passages_of(const Comparison& comparison) {
   std::vector<Passage> passages;
   Passage notes{"How to read this"};
   if (comparison.variants.size() > 1 && comparison.seeds < kLeastSeedsForVerdict) {
-    notes.findings.push_back({"Seeds", fmt::format("No verdict: it takes at least {} runs to tell a difference from noise.", kLeastSeedsForVerdict)});
+    notes.findings.push_back(
+        {"Seeds",
+         fmt::format("No verdict: it takes at least {} runs to tell a difference from noise.",
+                     kLeastSeedsForVerdict)});
   } else if (comparison.variants.size() > 1) {
     passages.push_back(ranking(comparison));
-    for (const Variant& variant : std::span(comparison.variants).subspan(1)) passages.push_back(against_the_first(comparison, variant));
-    notes.findings.push_back({"Noise", "Less counts as better. Noise is a difference under 1%, or one that these seeds cannot tell from chance."});
+    for (const Variant& variant : std::span(comparison.variants).subspan(1))
+      passages.push_back(against_the_first(comparison, variant));
+    notes.findings.push_back({"Noise",
+                              "Less counts as better. Noise is a difference under 1%, or one that "
+                              "these seeds cannot tell from chance."});
   }
-  if (comparison.sweep) std::ranges::move(sensitivity_passages(comparison), std::back_inserter(passages));
-  notes.findings.push_back({"Guesses", comparison.sweep ? "A fit is the share of a figure's variance that a power law in the guesses predicts, at points that it was not fitted to."
-                           : "The hardware rates and the write volume were not varied; --sensitivity tests whether the verdict survives them."});
+  if (comparison.sweep)
+    std::ranges::move(sensitivity_passages(comparison), std::back_inserter(passages));
+  notes.findings.push_back(
+      {"Guesses", comparison.sweep ? "A fit is the share of a figure's variance that a power law "
+                                     "in the guesses predicts, at points that it was not fitted to."
+                                   : "The hardware rates and the write volume were not varied; "
+                                     "--sensitivity tests whether the verdict survives them."});
   passages.push_back(notes);
   return passages;
 }
 
 std::string to_terminal_text(const Comparison& comparison) {
-  std::string text = caption_of(comparison) + "\n\n" + to_terminal_text(grid_of(comparison)) + to_terminal_text(passages_of(comparison));
+  std::string text = caption_of(comparison) + "\n\n" + to_terminal_text(grid_of(comparison)) +
+                     to_terminal_text(passages_of(comparison));
   text.pop_back();
   return for_terminal(text);
 }

@@ -2,6 +2,7 @@
 
 // What the JSON outputs share. Only their source files include it, as the library is heavy.
 #include <nlohmann/json.hpp>
+#include <optional>
 
 #include "analysis/result.h"
 

@@ -2,15 +2,22 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <set>
+
 #include "analysis/output/embedded.h"
 #include "sim/base/text.h"
 
 namespace splitsim {
 namespace {
 
-std::int64_t maximum_of(const Plan& plan) { return plan.is_managed() ? kMaximumOutOfReach : plan.size; }
+std::int64_t maximum_of(const Plan& plan) {
+  return plan.is_managed() ? kMaximumOutOfReach : plan.size;
+}
 
-std::string entry(std::string_view name, std::string_view value) { return ruby_string(name) + " => " + ruby_string(value); }
+std::string entry(std::string_view name, std::string_view value) {
+  return ruby_string(name) + " => " + ruby_string(value);
+}
 
 // The shell knows a family's attributes by name, and takes a table's as METADATA.
 std::string create_statement(const TableDescriptor& table, const Plan& plan) {
@@ -19,15 +26,20 @@ std::string create_statement(const TableDescriptor& table, const Plan& plan) {
     std::vector<std::string> entries = {"NAME => " + ruby_string(family.name)};
     std::vector<std::string> settings;
     for (const auto& [name, definition] : family.values)
-      (name.find('.') == std::string::npos ? entries : settings).push_back(entry(name, definition.value));
-    if (!settings.empty()) entries.push_back(fmt::format("CONFIGURATION => {{{}}}", fmt::join(settings, ", ")));
+      (name.find('.') == std::string::npos ? entries : settings)
+          .push_back(entry(name, definition.value));
+    if (!settings.empty())
+      entries.push_back(fmt::format("CONFIGURATION => {{{}}}", fmt::join(settings, ", ")));
     parts.push_back(fmt::format("{{{}}}", fmt::join(entries, ", ")));
   }
   std::vector<std::string> attributes = {entry("SPLIT_POLICY", plan.hbase_class)};
   for (const auto& [name, definition] : table.attributes) {
-    if (name != "SPLIT_POLICY" && name != "MAX_FILESIZE") attributes.push_back(entry(name, definition.value));
+    if (name != "SPLIT_POLICY" && name != "MAX_FILESIZE")
+      attributes.push_back(entry(name, definition.value));
   }
-  return fmt::format("create {}, {{MAX_FILESIZE => '{}', METADATA => {{{}}}, SPLITS_FILE => 'splits.txt'}}", fmt::join(parts, ", "), maximum_of(plan), fmt::join(attributes, ", "));
+  return fmt::format(
+      "create {}, {{MAX_FILESIZE => '{}', METADATA => {{{}}}, SPLITS_FILE => 'splits.txt'}}",
+      fmt::join(parts, ", "), maximum_of(plan), fmt::join(attributes, ", "));
 }
 
 std::string apply_script(const Tuning& tuning) {
@@ -35,13 +47,18 @@ std::string apply_script(const Tuning& tuning) {
   std::string script = heading_of(tuning, "# ");
   if (plan.is_present()) return script + "# There is nothing to change.\n";
   script += "# In this folder, run: hbase shell -n apply.rb\n";
-  if (!tuning.best().holds()) script += "abort 'This plan misses the limits. Delete this line to apply it all the same.'\n";
-  if (plan.is_managed()) script += "# HBase will then split nothing of this table by itself, so schedule splitter.rb first.\n";
+  if (!tuning.best().holds())
+    script += "abort 'This plan misses the limits. Delete this line to apply it all the same.'\n";
+  if (plan.is_managed())
+    script +=
+        "# HBase will then split nothing of this table by itself, so schedule splitter.rb first.\n";
   if (!plan.keys || plan.table_exists) script += "# An alter reopens every region of the table.\n";
   script += table_statement(tuning.table, plan) + "\n";
   if (plan.keys && plan.table_exists) {
-    script += fill_template("cuts.rb", {{"table", ruby_string(tuning.table.name)}, {"budget", std::to_string(plan.cutting.budget)},
-                                        {"seconds", fmt::format("{}", to_seconds(plan.cutting.every))}});
+    script +=
+        fill_template("cuts.rb", {{"table", ruby_string(tuning.table.name)},
+                                  {"budget", std::to_string(plan.cutting.budget)},
+                                  {"seconds", fmt::format("{}", to_seconds(plan.cutting.every))}});
   }
   return script + "exit\n";
 }
@@ -54,54 +71,75 @@ std::string schedule(const Tuning& tuning) {
   std::set<Key> left(plan.keys->begin(), plan.keys->end());
   const RunResult& run = tuning.comparison.variants[tuning.chosen].first_run.runs[0];
   for (const Event& event : run.events) {
-    if (event.kind != EventKind::kSplit || run.tables[event.table].name != tuning.table.name) continue;
+    if (event.kind != EventKind::kSplit || run.tables[event.table].name != tuning.table.name)
+      continue;
     const Key& key = event.related.back()->range.start;
-    if (left.erase(key) > 0) text += fmt::format("{:.0f}\t{}\n", to_seconds(event.began), key_for_spreadsheet(print_key(key)));
+    if (left.erase(key) > 0)
+      text +=
+          fmt::format("{:.0f}\t{}\n", to_seconds(event.began), key_for_spreadsheet(print_key(key)));
   }
-  for (const Key& key : left) text += "after the run\t" + key_for_spreadsheet(print_key(key)) + "\n";
+  for (const Key& key : left)
+    text += "after the run\t" + key_for_spreadsheet(print_key(key)) + "\n";
   return text;
 }
 
 std::string splitter_script(const Tuning& tuning) {
   const Plan& plan = tuning.best().plan;
-  if (!plan.is_managed()) return heading_of(tuning, "# ") + "# This plan needs no splitter.\nexit\n";
+  if (!plan.is_managed())
+    return heading_of(tuning, "# ") + "# This plan needs no splitter.\nexit\n";
   return heading_of(tuning, "# ") +
-         fill_template("splitter.rb", {{"table", ruby_string(tuning.table.name)}, {"period", print_duration(plan.splitter.every)},
-                        {"megabytes", std::to_string(plan.size / kMegabyte)}, {"budget", std::to_string(plan.splitter.budget)}});
+         fill_template("splitter.rb", {{"table", ruby_string(tuning.table.name)},
+                                       {"period", print_duration(plan.splitter.every)},
+                                       {"megabytes", std::to_string(plan.size / kMegabyte)},
+                                       {"budget", std::to_string(plan.splitter.budget)}});
 }
 
 std::string site_fragment(const Plan& plan) {
   const auto property = [](std::string_view name, const std::string& value) {
-    return fmt::format("  <property>\n    <name>{}</name>\n    <value>{}</value>\n  </property>\n", name, value);
+    return fmt::format("  <property>\n    <name>{}</name>\n    <value>{}</value>\n  </property>\n",
+                       name, value);
   };
-  return fill_template("hbase-site-fragment.xml", {{"properties", plan.is_present() ? "" : property("hbase.regionserver.region.split.policy", plan.hbase_class) +
-                                              property("hbase.hregion.max.filesize", std::to_string(maximum_of(plan)))}});
+  return fill_template(
+      "hbase-site-fragment.xml",
+      {{"properties",
+        plan.is_present()
+            ? ""
+            : property("hbase.regionserver.region.split.policy", plan.hbase_class) +
+                  property("hbase.hregion.max.filesize", std::to_string(maximum_of(plan)))}});
 }
 
 }  // namespace
 
 std::vector<std::string> plan_files(const Tuning& tuning) {
   const Plan& plan = tuning.best().plan;
-  return {apply_script(tuning), plan.keys ? to_splits_file(*plan.keys) : "", schedule(tuning), splitter_script(tuning), site_fragment(plan)};
+  return {apply_script(tuning), plan.keys ? to_splits_file(*plan.keys) : "", schedule(tuning),
+          splitter_script(tuning), site_fragment(plan)};
 }
 
 std::string heading_of(const Tuning& tuning, std::string_view comment_mark) {
-  return fmt::format("{}{} {} of {}: {}.\n", comment_mark, tuning.best().holds() ? "The plan for" : "THIS MISSES THE LIMITS. The nearest plan for",
-                     print_key(tuning.table.name), print_key(tuning.scenario_name), tuning.best().plan.name());
+  return fmt::format(
+      "{}{} {} of {}: {}.\n", comment_mark,
+      tuning.best().holds() ? "The plan for" : "THIS MISSES THE LIMITS. The nearest plan for",
+      print_key(tuning.table.name), print_key(tuning.scenario_name), tuning.best().plan.name());
 }
 
 std::string table_statement(const TableDescriptor& table, const Plan& plan) {
   if (plan.keys && !plan.table_exists) return create_statement(table, plan);
-  return fmt::format("alter {}, {{MAX_FILESIZE => '{}', METADATA => {{{}}}}}", ruby_string(table.name), maximum_of(plan), entry("SPLIT_POLICY", plan.hbase_class));
+  return fmt::format("alter {}, {{MAX_FILESIZE => '{}', METADATA => {{{}}}}}",
+                     ruby_string(table.name), maximum_of(plan),
+                     entry("SPLIT_POLICY", plan.hbase_class));
 }
 
 std::string ruby_string(std::string_view text) {
-  const auto is_plain = [](char letter) { return letter >= ' ' && letter <= '~' && letter != '\'' && letter != '\\'; };
+  const auto is_plain = [](char letter) {
+    return letter >= ' ' && letter <= '~' && letter != '\'' && letter != '\\';
+  };
   if (std::ranges::all_of(text, is_plain)) return fmt::format("'{}'", text);
   std::string literal = "\"";
   for (const char letter : text) {
     const bool stays = is_plain(letter) && letter != '"' && letter != '#';
-    literal += stays ? std::string(1, letter) : fmt::format("\\x{:02X}", static_cast<unsigned char>(letter));
+    literal += stays ? std::string(1, letter)
+                     : fmt::format("\\x{:02X}", static_cast<unsigned char>(letter));
   }
   return literal + "\"";
 }

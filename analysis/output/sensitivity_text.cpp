@@ -1,18 +1,25 @@
 #include <fmt/format.h>
 
+#include <optional>
+
 #include "analysis/output/verdicts.h"
 #include "analysis/sensitivity.h"
 
 namespace splitsim {
 namespace {
 
-void add_list(Passage& passage, std::string topic, std::string_view lead, const std::vector<std::string>& pieces) {
-  if (!pieces.empty()) passage.findings.push_back({std::move(topic), fmt::format("{}{}.", lead, fmt::join(pieces, ", "))});
+void add_list(Passage& passage, std::string topic, std::string_view lead,
+              const std::vector<std::string>& pieces) {
+  if (!pieces.empty())
+    passage.findings.push_back(
+        {std::move(topic), fmt::format("{}{}.", lead, fmt::join(pieces, ", "))});
 }
 
 Passage ranges(const Sweep& sweep) {
-  Passage passage{fmt::format("Guesses, varied together at {} points with a seed each", sweep.points.size())};
-  for (const Guess& guess : sweep.guesses) passage.findings.push_back({guess.name, guess.low + " to " + guess.high});
+  Passage passage{
+      fmt::format("Guesses, varied together at {} points with a seed each", sweep.points.size())};
+  for (const Guess& guess : sweep.guesses)
+    passage.findings.push_back({guess.name, guess.low + " to " + guess.high});
   return passage;
 }
 
@@ -25,7 +32,9 @@ Passage what_matters(const Comparison& comparison, std::size_t variant) {
     const Response response = response_of(sweep, variant, cost);
     if (response.is_poor()) poor.push_back(fmt::format("{} (fit {:.2f})", name, response.fit));
     for (std::size_t guess = 0; guess < effects.size(); ++guess) {
-      if (const auto factor = response.factors[guess]) effects[guess].push_back(fmt::format("{} by {:.3g} (fit {:.2f})", name, *factor, response.fit));
+      if (const auto factor = response.factors[guess])
+        effects[guess].push_back(
+            fmt::format("{} by {:.3g} (fit {:.2f})", name, *factor, response.fit));
     }
   }
   Passage passage{"Which guess matters to " + comparison.variants[variant].name};
@@ -51,10 +60,12 @@ Passage what_survives(const Comparison& comparison, std::size_t variant) {
       firm.push_back(name);
       continue;
     }
-    shaky.push_back(fmt::format("{} (holds at {}, reverses at {}{})", name, survival->holds, survival->reverses,
-                                survival->turns_on ? "; it turns on " + sweep.guesses[*survival->turns_on].name : ""));
+    shaky.push_back(fmt::format(
+        "{} (holds at {}, reverses at {}{})", name, survival->holds, survival->reverses,
+        survival->turns_on ? "; it turns on " + sweep.guesses[*survival->turns_on].name : ""));
   }
-  Passage passage{fmt::format("Whether the verdict on {} against {} survives", comparison.variants[variant].name, comparison.variants[0].name)};
+  Passage passage{fmt::format("Whether the verdict on {} against {} survives",
+                              comparison.variants[variant].name, comparison.variants[0].name)};
   add_list(passage, "Survives", "At every point: ", firm);
   add_list(passage, "Not always", "", shaky);
   return passage;
@@ -64,8 +75,10 @@ Passage what_survives(const Comparison& comparison, std::size_t variant) {
 
 std::vector<Passage> sensitivity_passages(const Comparison& comparison) {
   std::vector<Passage> passages = {ranges(*comparison.sweep)};
-  for (std::size_t variant = 0; variant < comparison.variants.size(); ++variant) passages.push_back(what_matters(comparison, variant));
-  for (std::size_t variant = 1; variant < comparison.variants.size(); ++variant) passages.push_back(what_survives(comparison, variant));
+  for (std::size_t variant = 0; variant < comparison.variants.size(); ++variant)
+    passages.push_back(what_matters(comparison, variant));
+  for (std::size_t variant = 1; variant < comparison.variants.size(); ++variant)
+    passages.push_back(what_survives(comparison, variant));
   return passages;
 }
 

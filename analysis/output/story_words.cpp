@@ -2,18 +2,23 @@
 
 #include <fmt/format.h>
 
+#include <limits>
+
 #include "sim/base/text.h"
 
 namespace splitsim {
 namespace {
 
 std::string_view blocker_in(const Event& refusal) {
-  return std::string_view(refusal.reason).substr(refusal.reason.find(kBeforeBlocker) + kBeforeBlocker.size());
+  return std::string_view(refusal.reason)
+      .substr(refusal.reason.find(kBeforeBlocker) + kBeforeBlocker.size());
 }
 
 std::string against(std::int64_t bytes, std::int64_t threshold) {
-  if (threshold == std::numeric_limits<std::int64_t>::max()) return print_bytes(bytes) + ", and has no threshold";
-  return fmt::format("{}, {} its threshold of {}", print_bytes(bytes), bytes > threshold ? "above" : "not above", print_bytes(threshold));
+  if (threshold == std::numeric_limits<std::int64_t>::max())
+    return print_bytes(bytes) + ", and has no threshold";
+  return fmt::format("{}, {} its threshold of {}", print_bytes(bytes),
+                     bytes > threshold ? "above" : "not above", print_bytes(threshold));
 }
 
 // The longest that anything kept the region or an ancestor from splitting, unless that was brief.
@@ -21,11 +26,16 @@ std::string longest_block(const Story& story) {
   const Event* worst = nullptr;
   for (const Chapter& chapter : story.chapters) {
     for (const Event* event : chapter.events) {
-      if (event->kind == EventKind::kSplitRefused && (worst == nullptr || event->time - event->began > worst->time - worst->began)) worst = event;
+      if (event->kind == EventKind::kSplitRefused &&
+          (worst == nullptr || event->time - event->began > worst->time - worst->began))
+        worst = event;
     }
   }
-  if (worst == nullptr || worst->time - worst->began < std::min(15 * kMinute, story.run().duration / 5)) return "";
-  return fmt::format(" From {}, a split was blocked for {}: {}.", print_duration(worst->began), print_duration(worst->time - worst->began), blocker_in(*worst));
+  if (worst == nullptr ||
+      worst->time - worst->began < std::min(15 * kMinute, story.run().duration / 5))
+    return "";
+  return fmt::format(" From {}, a split was blocked for {}: {}.", print_duration(worst->began),
+                     print_duration(worst->time - worst->began), blocker_in(*worst));
 }
 
 }  // namespace
@@ -36,41 +46,59 @@ std::string answer_of(const Story& story) {
   std::string text = "It has not split.";
   if (const Event* origin = story.chapters.back().origin) {
     const auto ancestors = static_cast<double>(story.chapters.size() - 1);
-    text = fmt::format("It came from a {} at {}{}: {}.", name_of(origin->kind), print_duration(origin->time),
-                       ancestors > 1 ? fmt::format(", the last of {} splits and merges on this key", print_count(ancestors)) : "", origin->reason);
+    text = fmt::format(
+        "It came from a {} at {}{}: {}.", name_of(origin->kind), print_duration(origin->time),
+        ancestors > 1
+            ? fmt::format(", the last of {} splits and merges on this key", print_count(ancestors))
+            : "",
+        origin->reason);
   }
   text += " It now has " + against(state.judged_bytes, state.threshold);
   if (!state.oversized) return text + "." + longest_block(story);
-  if (followed.obstacles.empty()) return text + "; " + state.next_check + "." + longest_block(story);
+  if (followed.obstacles.empty())
+    return text + "; " + state.next_check + "." + longest_block(story);
   const std::string block = longest_block(story);
-  return text + "; but " + followed.obstacles.front().reason + "." + block.substr(0, block.find(':')) + (block.empty() ? "" : ".");
+  return text + "; but " + followed.obstacles.front().reason + "." +
+         block.substr(0, block.find(':')) + (block.empty() ? "" : ".");
 }
 
 std::string threshold_of(const FollowedRegion& followed) {
   const std::int64_t threshold = followed.policy_threshold;
-  const std::string of_policy = threshold == std::numeric_limits<std::int64_t>::max() ? "None: " + followed.policy_reason + "."
-          : fmt::format("{} ({} bytes): {}.", print_bytes(threshold), print_count(static_cast<double>(threshold)), followed.policy_reason);
+  const std::string of_policy =
+      threshold == std::numeric_limits<std::int64_t>::max()
+          ? "None: " + followed.policy_reason + "."
+          : fmt::format("{} ({} bytes): {}.", print_bytes(threshold),
+                        print_count(static_cast<double>(threshold)), followed.policy_reason);
   if (followed.state.threshold >= threshold) return of_policy;
-  return fmt::format("The managed splitter's is {}. The policy's is {}", print_bytes(followed.state.threshold), of_policy);
+  return fmt::format("The managed splitter's is {}. The policy's is {}",
+                     print_bytes(followed.state.threshold), of_policy);
 }
 
 std::string describe(const Event& event) {
   const std::string length = print_duration(event.time - event.began);
   switch (event.kind) {
     case EventKind::kSplitCheck:
-      return fmt::format("Checked at a {}: {}.", event.cause == "delayed_flush" ? "delayed flush" : event.cause, against(event.bytes, event.threshold));
+      return fmt::format("Checked at a {}: {}.",
+                         event.cause == "delayed_flush" ? "delayed flush" : event.cause,
+                         against(event.bytes, event.threshold));
     case EventKind::kSplitRefused:
-      return fmt::format("Refused at {}{}: {}.", counted(event.count, "check"), event.time > event.began ? ", for " + length : "", blocker_in(event));
+      return fmt::format("Refused at {}{}: {}.", counted(event.count, "check"),
+                         event.time > event.began ? ", for " + length : "", blocker_in(event));
     case EventKind::kSplit:
-      return fmt::format("Split at '{}', offline for {}: {}.", print_key(event.related.back()->range.start), length, event.reason);
+      return fmt::format("Split at '{}', offline for {}: {}.",
+                         print_key(event.related.back()->range.start), length, event.reason);
     case EventKind::kMerge:
-      return fmt::format("Merged with {}: {}.", counted(static_cast<double>(event.related.size() - 1), "neighbour"), event.reason);
+      return fmt::format("Merged with {}: {}.",
+                         counted(static_cast<double>(event.related.size() - 1), "neighbour"),
+                         event.reason);
     case EventKind::kMove:
       return fmt::format("Moved to server {}, {}.", event.server, event.reason);
     case EventKind::kStall:
-      return fmt::format("Held up {} over {}: {}.", counted(event.count, "write"), length, event.reason);
+      return fmt::format("Held up {} over {}: {}.", counted(event.count, "write"), length,
+                         event.reason);
     case EventKind::kReferencesCompacted:
-      return fmt::format("Rewrote {}, which left {}.", print_bytes(event.bytes), counted(event.count, "reference"));
+      return fmt::format("Rewrote {}, which left {}.", print_bytes(event.bytes),
+                         counted(event.count, "reference"));
     default:
       return event.reason + ".";
   }
@@ -79,9 +107,14 @@ std::string describe(const Event& event) {
 std::string work_of(const Chapter& chapter) {
   std::vector<std::string> flushes;
   for (const auto& [trigger, output] : chapter.flushes)
-    flushes.push_back(fmt::format("{}: {} of {} each", trigger, print_count(static_cast<double>(output.files)), print_bytes(output.bytes / output.files)));
-  return (flushes.empty() ? "No flush." : fmt::format("Flushes by trigger, {}.", fmt::join(flushes, "; "))) +
-         fmt::format(" {} wrote {}.", counted(static_cast<double>(chapter.compactions.files), "compaction"), print_bytes(chapter.compactions.bytes));
+    flushes.push_back(fmt::format("{}: {} of {} each", trigger,
+                                  print_count(static_cast<double>(output.files)),
+                                  print_bytes(output.bytes / output.files)));
+  return (flushes.empty() ? "No flush."
+                          : fmt::format("Flushes by trigger, {}.", fmt::join(flushes, "; "))) +
+         fmt::format(" {} wrote {}.",
+                     counted(static_cast<double>(chapter.compactions.files), "compaction"),
+                     print_bytes(chapter.compactions.bytes));
 }
 
 }  // namespace splitsim

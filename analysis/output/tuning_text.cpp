@@ -1,5 +1,10 @@
 #include <fmt/format.h>
 
+#include <array>
+#include <map>
+#include <optional>
+#include <utility>
+
 #include "analysis/output/formats.h"
 #include "analysis/output/plan_files.h"
 #include "analysis/output/verdicts.h"
@@ -18,14 +23,19 @@ std::string misses_of(const JudgedPlan& plan) {
 
 std::string in_words(const Plan& plan) {
   if (plan.is_present()) return "Leave it as it is.";
-  std::string text = plan.is_managed()
-          ? fmt::format("Leave all splits to a splitter that takes up to {} above {} every {}.", counted(plan.splitter.budget, "region"),
-                        print_bytes(plan.size), print_duration(plan.splitter.every))
-          : fmt::format("Use the {} policy with a maximum of {}.", plan.policy, print_bytes(plan.size));
+  std::string text =
+      plan.is_managed()
+          ? fmt::format("Leave all splits to a splitter that takes up to {} above {} every {}.",
+                        counted(plan.splitter.budget, "region"), print_bytes(plan.size),
+                        print_duration(plan.splitter.every))
+          : fmt::format("Use the {} policy with a maximum of {}.", plan.policy,
+                        print_bytes(plan.size));
   if (!plan.keys) return text;
   const auto keys = static_cast<double>(plan.keys->size());
-  return text + (plan.table_exists ? fmt::format(" Make {}, up to {} every {}.", counted(keys, "cut"), plan.cutting.budget, print_duration(plan.cutting.every))
-                                   : fmt::format(" Create the table with {}.", counted(keys + 1, "region")));
+  return text + (plan.table_exists
+                     ? fmt::format(" Make {}, up to {} every {}.", counted(keys, "cut"),
+                                   plan.cutting.budget, print_duration(plan.cutting.every))
+                     : fmt::format(" Create the table with {}.", counted(keys + 1, "region")));
 }
 
 std::string trade_of(const Tuning& tuning, std::size_t other) {
@@ -33,21 +43,27 @@ std::string trade_of(const Tuning& tuning, std::size_t other) {
   const Variant& best = comparison.variants[tuning.chosen];
   std::map<Change, std::vector<std::string_view>> figures;
   for (std::size_t cost = 0; cost < costs_from_the_summary(); ++cost)
-    figures[change_between(comparison, best, comparison.variants[other], cost)].push_back(best.costs[cost].name);
+    figures[change_between(comparison, best, comparison.variants[other], cost)].push_back(
+        best.costs[cost].name);
   const JudgedPlan& plan = tuning.finalists[other];
   std::string text = plan.holds() ? "It keeps the limits." : "It misses " + misses_of(plan) + ".";
-  for (const auto& [change, words] : {std::pair(Change::kBetter, "Lower"), std::pair(Change::kWorse, "Higher")}) {
-    if (!figures[change].empty()) text += fmt::format(" {} in {}.", words, fmt::join(figures[change], ", "));
+  for (const auto& [change, words] :
+       {std::pair(Change::kBetter, "Lower"), std::pair(Change::kWorse, "Higher")}) {
+    if (!figures[change].empty())
+      text += fmt::format(" {} in {}.", words, fmt::join(figures[change], ", "));
   }
   return text;
 }
 
 Passage success(const Tuning& tuning) {
   const JudgedPlan& best = tuning.best();
-  Passage passage{"The cheapest plan for " + tuning.table.name + " that keeps the limits", {{"Plan", in_words(best.plan)}}};
+  Passage passage{"The cheapest plan for " + tuning.table.name + " that keeps the limits",
+                  {{"Plan", in_words(best.plan)}}};
   if (!best.plan.is_present())
-    passage.findings.push_back({"Cost", fmt::format("{:.2f} times that of the present plan, which {}.", best.cost,
-                                                    tuning.finalists[0].holds() ? "keeps the limits too" : "misses them")});
+    passage.findings.push_back(
+        {"Cost",
+         fmt::format("{:.2f} times that of the present plan, which {}.", best.cost,
+                     tuning.finalists[0].holds() ? "keeps the limits too" : "misses them")});
   for (const Verdict& verdict : best.verdicts) passage.findings.push_back({"Keeps", verdict.text});
   return passage;
 }
@@ -55,14 +71,21 @@ Passage success(const Tuning& tuning) {
 Passage failure(const Tuning& tuning) {
   Passage passage{"No plan for " + tuning.table.name + " keeps the limits"};
   if (const auto& hotspot = tuning.needs_new_row_key) {
-    passage.findings.push_back({"Row key", fmt::format("No setting is enough, and the row key of {} must change: {}.",
-                                                       tuning.comparison.variants[0].tables[hotspot->table].name, hotspot->advice)});
+    passage.findings.push_back(
+        {"Row key",
+         fmt::format("No setting is enough, and the row key of {} must change: {}.",
+                     tuning.comparison.variants[0].tables[hotspot->table].name, hotspot->advice)});
   }
-  passage.findings.push_back({"Limits", tuning.limits_that_none_kept.empty()
-                    ? "Some plan kept each limit, but none kept all of them on every seed."
-                    : fmt::format("No plan kept {}.", fmt::join(tuning.limits_that_none_kept, "; nor "))});
-  passage.findings.push_back({"Nearest", in_words(tuning.best().plan) + " It misses " + misses_of(tuning.best()) + "."});
-  if (!tuning.needs_new_row_key) passage.findings.push_back({"Next", "Widen the lists of [tune], tune another table, add servers, or loosen a limit."});
+  passage.findings.push_back(
+      {"Limits",
+       tuning.limits_that_none_kept.empty()
+           ? "Some plan kept each limit, but none kept all of them on every seed."
+           : fmt::format("No plan kept {}.", fmt::join(tuning.limits_that_none_kept, "; nor "))});
+  passage.findings.push_back(
+      {"Nearest", in_words(tuning.best().plan) + " It misses " + misses_of(tuning.best()) + "."});
+  if (!tuning.needs_new_row_key)
+    passage.findings.push_back(
+        {"Next", "Widen the lists of [tune], tune another table, add servers, or loosen a limit."});
   return passage;
 }
 
@@ -74,8 +97,11 @@ Grid grid_of(const Tuning& tuning) {
   grid[0].insert(grid[0].end(), kShown.begin(), kShown.end());
   for (std::size_t i = 0; i < tuning.finalists.size(); ++i) {
     const JudgedPlan& plan = tuning.finalists[i];
-    auto& row = grid.emplace_back(std::vector<std::string>{plan.plan.name(), plan.holds() ? "kept" : "MISSED", fmt::format("{:.2f}", plan.cost)});
-    for (const char* name : kShown) row.push_back(print_figure(figure_named(name).unit, figure_of(tuning.comparison.variants[i].summary, name)));
+    auto& row = grid.emplace_back(std::vector<std::string>{
+        plan.plan.name(), plan.holds() ? "kept" : "MISSED", fmt::format("{:.2f}", plan.cost)});
+    for (const char* name : kShown)
+      row.push_back(print_figure(figure_named(name).unit,
+                                 figure_of(tuning.comparison.variants[i].summary, name)));
   }
   return grid;
 }
@@ -83,21 +109,31 @@ Grid grid_of(const Tuning& tuning) {
 std::vector<Passage> passages_of(const Tuning& tuning) {
   const Comparison& comparison = tuning.comparison;
   Passage outcome = tuning.best().holds() ? success(tuning) : failure(tuning);
-  outcome.findings.push_back({"Search", fmt::format("{} tried, with the cost {}. All figures are from {} from seed {}, which the search did not use.",
-                   counted(static_cast<double>(tuning.plans_tried), "plan"), tuning.formula.text(), counted(comparison.seeds, "run"), comparison.first_seed)});
+  outcome.findings.push_back(
+      {"Search",
+       fmt::format("{} tried, with the cost {}. All figures are from {} from seed {}, which the "
+                   "search did not use.",
+                   counted(static_cast<double>(tuning.plans_tried), "plan"), tuning.formula.text(),
+                   counted(comparison.seeds, "run"), comparison.first_seed)});
   Passage trades{"The others against it"};
   for (std::size_t other = 0; other < tuning.finalists.size(); ++other) {
-    if (other != tuning.chosen) trades.findings.push_back({tuning.finalists[other].plan.name(), trade_of(tuning, other)});
+    if (other != tuning.chosen)
+      trades.findings.push_back({tuning.finalists[other].plan.name(), trade_of(tuning, other)});
   }
   return {outcome, trades};
 }
 
 std::string to_terminal_text(const Tuning& tuning, const std::optional<std::string>& folder) {
   const std::vector<Passage> passages = passages_of(tuning);
-  std::string text = to_terminal_text(std::vector{passages[0]}) + to_terminal_text(grid_of(tuning)) + to_terminal_text(std::vector{passages[1]});
-  if (tuning.best().holds() && !tuning.best().plan.is_present()) text += "In HBase's shell:\n  " + table_statement(tuning.table, tuning.best().plan) + "\n\n";
-  return for_terminal(text + (folder ? fmt::format("apply.rb in {} has the statements, and tuned.toml the scenario.\n", *folder)
-                                     : "--out DIR writes the split keys, the statements and the tuned scenario.\n"));
+  std::string text = to_terminal_text(std::vector{passages[0]}) +
+                     to_terminal_text(grid_of(tuning)) + to_terminal_text(std::vector{passages[1]});
+  if (tuning.best().holds() && !tuning.best().plan.is_present())
+    text += "In HBase's shell:\n  " + table_statement(tuning.table, tuning.best().plan) + "\n\n";
+  return for_terminal(
+      text + (folder
+                  ? fmt::format("apply.rb in {} has the statements, and tuned.toml the scenario.\n",
+                                *folder)
+                  : "--out DIR writes the split keys, the statements and the tuned scenario.\n"));
 }
 
 }  // namespace splitsim

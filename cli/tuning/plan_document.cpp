@@ -1,5 +1,7 @@
 #include "cli/tuning/plan_document.h"
 
+#include <algorithm>
+#include <array>
 #include <filesystem>
 
 #include "sim/base/text.h"
@@ -19,7 +21,9 @@ Node number(std::string name, std::int64_t value) {
   return {Node::Kind::kNumber, std::move(name), std::to_string(value), {}, kTune};
 }
 
-Node duration(std::string name, Time time) { return text(std::move(name), fmt::format("{}s", to_seconds(time))); }
+Node duration(std::string name, Time time) {
+  return text(std::move(name), fmt::format("{}s", to_seconds(time)));
+}
 
 Node table_of(std::string name, std::vector<Node> children) {
   return {Node::Kind::kTable, std::move(name), "", std::move(children), kTune};
@@ -33,7 +37,9 @@ Node key_list(const std::vector<Key>& keys) {
 
 // What --set gave beats another way to say it in the file, but in a saved file the two would clash.
 void drop_overruled(Node& table) {
-  const auto was_set = [&table](const char* name) { return table.find(name) != nullptr && table.find(name)->origin.line == 0; };
+  const auto was_set = [&table](const char* name) {
+    return table.find(name) != nullptr && table.find(name)->origin.line == 0;
+  };
   constexpr std::array kWays = {"splits", "splits_file", "presplit", "regions"};
   if (std::ranges::any_of(kWays, was_set)) {
     for (const char* way : kWays) {
@@ -47,8 +53,11 @@ void drop_overruled(Node& table) {
 
 // A path from --set may be relative to the shell's folder.
 void anchor_paths(Node& node, const std::vector<InputFile>& files) {
-  const bool is_typed_path = node.kind == Node::Kind::kText && node.origin.line == 0 && node.text != "-" &&
-      std::ranges::any_of(files, [&node](const InputFile& file) { return file.named_at.source == node.origin.source && file.path == node.text; });
+  const bool is_typed_path =
+      node.kind == Node::Kind::kText && node.origin.line == 0 && node.text != "-" &&
+      std::ranges::any_of(files, [&node](const InputFile& file) {
+        return file.named_at.source == node.origin.source && file.path == node.text;
+      });
   if (is_typed_path) node.text = fs::absolute(node.text).string();
   for (Node& child : node.children) anchor_paths(child, files);
 }
@@ -58,14 +67,17 @@ void anchor_paths(Node& node, const std::vector<InputFile>& files) {
 Node with_plan(Node document, int table, const Plan& plan) {
   if (plan.is_present()) return document;
   Node& entry = document.entries("table").at(table);
-  Node attributes = entry.find("attributes") != nullptr ? *entry.find("attributes") : table_of("attributes", {});
+  Node attributes =
+      entry.find("attributes") != nullptr ? *entry.find("attributes") : table_of("attributes", {});
   attributes.remove("SPLIT_POLICY");
   attributes.remove("MAX_FILESIZE");
   entry.remove("attributes");
   entry.remove("managed");
   entry.put(text("policy", plan.policy));
   if (plan.is_managed()) {
-    entry.put(table_of("managed", {number("threshold", plan.size), number("budget", plan.splitter.budget), duration("every", plan.splitter.every)}));
+    entry.put(
+        table_of("managed", {number("threshold", plan.size), number("budget", plan.splitter.budget),
+                             duration("every", plan.splitter.every)}));
   } else {
     attributes.put(number("MAX_FILESIZE", plan.size));
   }
@@ -73,8 +85,10 @@ Node with_plan(Node document, int table, const Plan& plan) {
   if (!plan.keys) return document;
 
   if (plan.table_exists) {
-    Node cutting = table_of("", {text("at", "0s"), text("do", "apply_splits"), text("table", entry.find("name")->text),
-                                 number("budget", plan.cutting.budget), duration("every", plan.cutting.every), key_list(*plan.keys)});
+    Node cutting = table_of(
+        "", {text("at", "0s"), text("do", "apply_splits"), text("table", entry.find("name")->text),
+             number("budget", plan.cutting.budget), duration("every", plan.cutting.every),
+             key_list(*plan.keys)});
     document.entries("action").push_back(std::move(cutting));
   } else {
     entry.remove("presplit");
@@ -84,12 +98,15 @@ Node with_plan(Node document, int table, const Plan& plan) {
   return document;
 }
 
-std::string relocated_text(Node document, const std::vector<InputFile>& files, const std::string& folder) {
+std::string relocated_text(Node document, const std::vector<InputFile>& files,
+                           const std::string& folder) {
   for (Node& table : document.entries("table")) drop_overruled(table);
   anchor_paths(document, files);
   const Node* former = document.find("paths_from");
-  const fs::path home = fs::absolute(files[0].path).parent_path() / (former != nullptr ? former->text : ".");
-  if (files.size() > 1) document.put(text("paths_from", fs::relative(home, fs::absolute(folder)).string()));
+  const fs::path home =
+      fs::absolute(files[0].path).parent_path() / (former != nullptr ? former->text : ".");
+  if (files.size() > 1)
+    document.put(text("paths_from", fs::relative(home, fs::absolute(folder)).string()));
   return to_toml(document);
 }
 

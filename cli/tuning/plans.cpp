@@ -1,8 +1,16 @@
 #include "cli/tuning/plans.h"
 
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <map>
+#include <memory>
+#include <set>
+
 #include "analysis/data_profile.h"
 #include "cli/extra_cuts.h"
 #include "policies/split_policies.h"
+#include "sim/base/text.h"
 
 namespace splitsim {
 namespace {
@@ -22,9 +30,14 @@ std::vector<T> given_or(const std::vector<T>& given, std::vector<T> chosen) {
 class Proposer {
  public:
   Proposer(const Model& model, int table, const DataProfile& profile)
-      : model_(model), scenario_(model.scenario), table_(table), definition_(*model.tables[table].definition), profile_(profile) {
+      : model_(model),
+        scenario_(model.scenario),
+        table_(table),
+        definition_(*model.tables[table].definition),
+        profile_(profile) {
     for (const EffectiveSetting& setting : model.settings) {
-      if (setting.scope == definition_.name && setting.declared.name == "hbase.regionserver.region.split.policy")
+      if (setting.scope == definition_.name &&
+          setting.declared.name == "hbase.regionserver.region.split.policy")
         present_policy_ = find_policy(setting.value);
     }
   }
@@ -37,47 +50,64 @@ class Proposer {
         plan.table_exists = !scenario_.tables[table_].regions.empty();
         plan.cutting = calm_pace(scenario_.analysis);
         if (regions > 0) plan.keys = keys_for(regions);
-        if (plan.keys && plan.keys->empty() && (plan.table_exists || regions > 1)) plan.keys = nullptr;
-        const bool repeats = std::ranges::any_of(proposals, [name = plan.name()](const Proposal& other) { return other.plan.name() == name; });
-        if (const int changes = changes_in(plan); changes > 0 && !repeats) proposals.push_back({std::move(plan), changes});
-        if (proposals.size() > kMostPlans) throw InputError({scenario_.name}, fmt::format("[tune] may ask for at most {} plans", kMostPlans));
+        if (plan.keys && plan.keys->empty() && (plan.table_exists || regions > 1))
+          plan.keys = nullptr;
+        const bool repeats = std::ranges::any_of(
+            proposals,
+            [name = plan.name()](const Proposal& other) { return other.plan.name() == name; });
+        if (const int changes = changes_in(plan); changes > 0 && !repeats)
+          proposals.push_back({std::move(plan), changes});
+        if (proposals.size() > kMostPlans)
+          throw InputError({scenario_.name},
+                           fmt::format("[tune] may ask for at most {} plans", kMostPlans));
       }
     }
     return proposals;
   }
 
  private:
-  bool is_managed_now() const { return definition_.splitter_limit != std::numeric_limits<std::int64_t>::max(); }
+  bool is_managed_now() const {
+    return definition_.splitter_limit != std::numeric_limits<std::int64_t>::max();
+  }
 
   int changes_in(const Plan& plan) const {
     return static_cast<int>(plan.policy != present_policy_->name) +
            static_cast<int>(plan.size != definition_.settings.max_file_size.bytes) +
-           static_cast<int>(plan.is_managed() || is_managed_now()) + static_cast<int>(plan.keys != nullptr);
+           static_cast<int>(plan.is_managed() || is_managed_now()) +
+           static_cast<int>(plan.keys != nullptr);
   }
 
   // Around the size in force, and just under any limit on the largest region.
   std::vector<std::int64_t> usual_sizes() const {
-    const std::int64_t in_force = std::min(definition_.settings.max_file_size.bytes, definition_.splitter_limit);
-    const std::int64_t base = in_force > 1000 * kGigabyte ? 10 * kGigabyte : in_force / kMegabyte * kMegabyte;
+    const std::int64_t in_force =
+        std::min(definition_.settings.max_file_size.bytes, definition_.splitter_limit);
+    const std::int64_t base =
+        in_force > 1000 * kGigabyte ? 10 * kGigabyte : in_force / kMegabyte * kMegabyte;
     std::vector<std::int64_t> sizes = {base / 4, base / 2, base, 2 * base, 4 * base};
     for (const Assertion& assertion : model_.assertions) {
-      if (assertion.figure->name != "largest_region_bytes" || !assertion.max || (assertion.table >= 0 && assertion.table != table_)) continue;
+      if (assertion.figure->name != "largest_region_bytes" || !assertion.max ||
+          (assertion.table >= 0 && assertion.table != table_))
+        continue;
       const auto limit = static_cast<std::int64_t>(std::clamp(*assertion.max, 0.0, 0x1p50));
       // A parent's files and its daughters' can count together for a while.
       for (const double share : {kFill, kFill * kFill, kFill / 2})
-        sizes.push_back(static_cast<std::int64_t>(share * static_cast<double>(limit)) / grain(limit) * grain(limit));
+        sizes.push_back(static_cast<std::int64_t>(share * static_cast<double>(limit)) /
+                        grain(limit) * grain(limit));
       if (limit < base) std::erase_if(sizes, [base](std::int64_t size) { return size > base; });
     }
     std::erase_if(sizes, [](std::int64_t size) { return size < 2 * kMegabyte; });
     return sizes;
   }
 
-  static std::int64_t grain(std::int64_t size) { return size >= 8 * kGigabyte ? kGigabyte / 2 : kMegabyte; }
+  static std::int64_t grain(std::int64_t size) {
+    return size >= 8 * kGigabyte ? kGigabyte / 2 : kMegabyte;
+  }
 
   // A policy that keeps key prefixes together is there for the application's sake.
   std::vector<Definition> policies() const {
     if (!scenario_.tune.policies.empty()) return scenario_.tune.policies;
-    if (present_policy_->name.find("prefix") != std::string_view::npos) return {{std::string(present_policy_->name), {}}};
+    if (present_policy_->name.find("prefix") != std::string_view::npos)
+      return {{std::string(present_policy_->name), {}}};
     std::vector<Definition> names = {{"constant", {}}, {"increasing", {}}, {"managed", {}}};
     if (scenario_.version >= kStepping.since) names.push_back({"stepping", {}});
     return names;
@@ -85,10 +115,13 @@ class Proposer {
 
   std::vector<Pacing> pacings() const {
     const AnalysisSpec& analysis = scenario_.analysis;
-    const Time period = std::clamp(scenario_.duration / 25 / kSecond * kSecond, kSecond, std::max(kSecond, 2 * analysis.storm_window));
+    const Time period = std::clamp(scenario_.duration / 25 / kSecond * kSecond, kSecond,
+                                   std::max(kSecond, 2 * analysis.storm_window));
     std::vector<Pacing> all;
-    for (const int budget : given_or(scenario_.tune.budgets, {1, calm_pace(analysis).budget, 3 * analysis.storm_splits})) {
-      for (const Time every : given_or(scenario_.tune.periods, {period, 3 * period})) all.push_back({budget, every});
+    for (const int budget : given_or(scenario_.tune.budgets,
+                                     {1, calm_pace(analysis).budget, 3 * analysis.storm_splits})) {
+      for (const Time every : given_or(scenario_.tune.periods, {period, 3 * period}))
+        all.push_back({budget, every});
     }
     return all;
   }
@@ -98,12 +131,16 @@ class Proposer {
     for (const Definition& name : policies()) {
       const bool managed = lower_case(name.value) == "managed";
       const PolicyEntry* entry = managed ? &kConstantSize : find_policy(name.value);
-      if (entry == nullptr) throw InputError(name.origin, "there is no split policy " + in_quotes(name.value));
+      if (entry == nullptr)
+        throw InputError(name.origin, "there is no split policy " + in_quotes(name.value));
       Plan plan{managed ? "managed" : std::string(entry->name), std::string(entry->hbase_class)};
-      if (plan.hbase_class.find('.') == std::string::npos) plan.hbase_class.insert(0, "org.apache.hadoop.hbase.regionserver.");
-      for (const std::int64_t size : given_or(managed ? scenario_.tune.thresholds : scenario_.tune.max_sizes, usual_sizes())) {
+      if (plan.hbase_class.find('.') == std::string::npos)
+        plan.hbase_class.insert(0, "org.apache.hadoop.hbase.regionserver.");
+      for (const std::int64_t size : given_or(
+               managed ? scenario_.tune.thresholds : scenario_.tune.max_sizes, usual_sizes())) {
         plan.size = size;
-        for (const Pacing& pacing : managed ? pacings() : std::vector<Pacing>(1)) plans.emplace_back(plan).splitter = pacing;
+        for (const Pacing& pacing : managed ? pacings() : std::vector<Pacing>(1))
+          plans.emplace_back(plan).splitter = pacing;
       }
     }
     return plans;
@@ -114,21 +151,25 @@ class Proposer {
     const double servers = scenario_.servers;
     const auto enough_for = [&](double bytes) {
       const double each = std::ceil(bytes / (kFill * static_cast<double>(size)) / servers);
-      return static_cast<int>(std::min(100e3, servers * std::clamp<double>(each, 2, kMostRegionsPerServer)));
+      return static_cast<int>(
+          std::min(100e3, servers * std::clamp<double>(each, 2, kMostRegionsPerServer)));
     };
-    return given_or(scenario_.tune.regions, {0, enough_for(0), enough_for(profile_.bytes / 4), enough_for(profile_.bytes)});
+    return given_or(scenario_.tune.regions,
+                    {0, enough_for(0), enough_for(profile_.bytes / 4), enough_for(profile_.bytes)});
   }
 
   std::shared_ptr<const std::vector<Key>> keys_for(int regions) {
     auto& shared = keys_[regions];
     if (shared) return shared;
     std::vector<Key> starts;
-    for (const RegionSpec& region : scenario_.tables[table_].regions) starts.push_back(region.range.start);
+    for (const RegionSpec& region : scenario_.tables[table_].regions)
+      starts.push_back(region.range.start);
     if (starts.empty()) starts.emplace_back();
     Random random;
     const auto policy = definition_.make_policy(random);
     std::set<Key> keys;
-    for (Key& key : even_cuts(profile_, regions, starts)) keys.insert(definition_.restrict_key(policy->adjust_key(std::move(key))));
+    for (Key& key : even_cuts(profile_, regions, starts))
+      keys.insert(definition_.restrict_key(policy->adjust_key(std::move(key))));
     for (const Key& start : starts) keys.erase(start);
     return shared = std::make_shared<const std::vector<Key>>(keys.begin(), keys.end());
   }

@@ -1,5 +1,11 @@
 #include "cli/tuning/search.h"
 
+#include <algorithm>
+#include <array>
+#include <deque>
+#include <set>
+#include <utility>
+
 #include "cli/tuning/plan_document.h"
 #include "cli/tuning/plans.h"
 #include "sim/base/text.h"
@@ -24,14 +30,21 @@ struct Candidate : Proposal {
   bool passes() const { return excess <= 0; }
 };
 
-double median(const Study& study, std::string_view figure) { return figure_of(median_summary(study), figure).value_or(0); }
+double median(const Study& study, std::string_view figure) {
+  return figure_of(median_summary(study), figure).value_or(0);
+}
 
 class Search {
  public:
   Search(const Node& document, const Model& present, Workshop& workshop, bool is_drawn)
-      : document_(document), present_(present), workshop_(workshop), is_drawn_(is_drawn),
-        first_seed_(workshop.first_seed(present.scenario)), search_seed_(first_seed_ + workshop.runs()) {
-    for (const auto& [name, weight] : present.scenario.tune.cost) formula_.weights.emplace_back(&figure_named(name), weight);
+      : document_(document),
+        present_(present),
+        workshop_(workshop),
+        is_drawn_(is_drawn),
+        first_seed_(workshop.first_seed(present.scenario)),
+        search_seed_(first_seed_ + workshop.runs()) {
+    for (const auto& [name, weight] : present.scenario.tune.cost)
+      formula_.weights.emplace_back(&figure_named(name), weight);
   }
 
   SearchResult run() {
@@ -47,23 +60,35 @@ class Search {
  private:
   void survey() {
     std::deque<Trial>& batch = batches_.emplace_back();
-    survey_ = &batch.emplace_back(TrialSpec{.make_model = borrowed(present_), .first_seed = search_seed_, .whole_runs = 1, .is_judged = true, .is_profiled = true});
+    survey_ = &batch.emplace_back(TrialSpec{.make_model = borrowed(present_),
+                                            .first_seed = search_seed_,
+                                            .whole_runs = 1,
+                                            .is_judged = true,
+                                            .is_profiled = true});
     workshop_.run_here(batch);
     const RunResult& run = survey_->study().runs[0];
-    table_ = static_cast<int>(std::ranges::max_element(run.data_profiles, {}, &DataProfile::bytes) - run.data_profiles.begin());
+    table_ = static_cast<int>(std::ranges::max_element(run.data_profiles, {}, &DataProfile::bytes) -
+                              run.data_profiles.begin());
     const std::vector<Verdict> verdicts = survey_->verdicts();
     for (std::size_t i = verdicts.size(); i-- > 0;) {
-      if (!verdicts[i].holds && present_.assertions[i].table >= 0) table_ = present_.assertions[i].table;
+      if (!verdicts[i].holds && present_.assertions[i].table >= 0)
+        table_ = present_.assertions[i].table;
     }
     table_ = present_.scenario.tune.table.value_or(table_);
-    for (Proposal& proposal : propose_plans(present_, table_, run.data_profiles[table_])) candidates_.push_back({std::move(proposal)});
+    for (Proposal& proposal : propose_plans(present_, table_, run.data_profiles[table_]))
+      candidates_.push_back({std::move(proposal)});
   }
 
   TrialSpec trial_of(const Plan& plan, std::uint64_t first_seed, int runs) const {
     const auto make_model = [this, plan] {
-      return workshop_.model_of(scenario_of(with_plan(document_, table_, plan), present_.scenario.files[0].path), true);
+      return workshop_.model_of(
+          scenario_of(with_plan(document_, table_, plan), present_.scenario.files[0].path), true);
     };
-    return {.name = plan.name(), .make_model = make_model, .first_seed = first_seed, .runs = runs, .is_judged = true};
+    return {.name = plan.name(),
+            .make_model = make_model,
+            .first_seed = first_seed,
+            .runs = runs,
+            .is_judged = true};
   }
 
   // A plan must not be cheap for having done less.
@@ -73,23 +98,30 @@ class Search {
     const Study& after = trial.study();
     const double allowed = 1.1 * median(before, "failed_writes") + 1e-4 * median(before, "writes");
     if (trial.spec().name != Plan().name() &&
-        (median(after, "failed_writes") > allowed || median(after, "failed_bulk_loads") > median(before, "failed_bulk_loads") ||
-        median(after, "simulated_seconds") < median(before, "simulated_seconds")))
-      verdicts.push_back({false, "no more lost writes or loads", "it loses more writes or loads than the present plan", 1});
+        (median(after, "failed_writes") > allowed ||
+         median(after, "failed_bulk_loads") > median(before, "failed_bulk_loads") ||
+         median(after, "simulated_seconds") < median(before, "simulated_seconds")))
+      verdicts.push_back({false, "no more lost writes or loads",
+                          "it loses more writes or loads than the present plan", 1});
     return verdicts;
   }
 
   void grade(Candidate& candidate) const {
     candidate.verdicts = verdicts_of(*candidate.searched);
-    candidate.rank = formula_.of(candidate.searched->study().runs) * (1 + kPriceOfChange * candidate.changes);
+    candidate.rank =
+        formula_.of(candidate.searched->study().runs) * (1 + kPriceOfChange * candidate.changes);
     candidate.excess = -1;
-    for (const Verdict& verdict : candidate.verdicts) candidate.excess = std::max(candidate.excess, verdict.excess);
+    for (const Verdict& verdict : candidate.verdicts)
+      candidate.excess = std::max(candidate.excess, verdict.excess);
   }
 
   void screen() {
-    print_note(fmt::format("trying {} for {}", counted(static_cast<double>(candidates_.size()), "plan"), present_.tables[table_].definition->name));
+    print_note(fmt::format("trying {} for {}",
+                           counted(static_cast<double>(candidates_.size()), "plan"),
+                           present_.tables[table_].definition->name));
     std::deque<Trial>& batch = batches_.emplace_back();
-    for (Candidate& candidate : candidates_) candidate.searched = &batch.emplace_back(trial_of(candidate.plan, search_seed_, 1));
+    for (Candidate& candidate : candidates_)
+      candidate.searched = &batch.emplace_back(trial_of(candidate.plan, search_seed_, 1));
     workshop_.run(batch);
     for (Candidate& candidate : candidates_) grade(candidate);
   }
@@ -98,7 +130,9 @@ class Search {
   std::vector<Candidate*> in_order() {
     std::vector<Candidate*> all;
     for (Candidate& candidate : candidates_) all.push_back(&candidate);
-    std::ranges::stable_sort(all, {}, [](const Candidate* each) { return std::pair(std::max(0.0, each->excess), each->rank); });
+    std::ranges::stable_sort(all, {}, [](const Candidate* each) {
+      return std::pair(std::max(0.0, each->excess), each->rank);
+    });
     return all;
   }
 
@@ -106,16 +140,20 @@ class Search {
   template <class Flag>
   std::vector<Candidate*> pick(Flag Candidate::*done, int cheapest, int safest) {
     std::vector<Candidate*> open = in_order();
-    std::erase_if(open, [&](const Candidate* each) { return !each->passes() || each->*done || (std::is_pointer_v<Flag> && !each->retested); });
+    std::erase_if(open, [&](const Candidate* each) {
+      return !each->passes() || each->*done || (std::is_pointer_v<Flag> && !each->retested);
+    });
     std::vector<Candidate*> picked;
     std::set<std::string> policies;
     std::erase_if(open, [&](Candidate* each) {
-      const bool wanted = policies.insert(each->plan.policy).second || std::ssize(picked) < cheapest;
+      const bool wanted =
+          policies.insert(each->plan.policy).second || std::ssize(picked) < cheapest;
       if (wanted) picked.push_back(each);
       return wanted;
     });
     std::ranges::stable_sort(open, {}, &Candidate::excess);
-    picked.insert(picked.end(), open.begin(), open.begin() + std::min<std::ptrdiff_t>(safest, std::ssize(open)));
+    picked.insert(picked.end(), open.begin(),
+                  open.begin() + std::min<std::ptrdiff_t>(safest, std::ssize(open)));
     return picked;
   }
 
@@ -129,9 +167,11 @@ class Search {
   void retest() {
     ++retests_;
     const std::vector<Candidate*> picked = pick(&Candidate::retested, 10, 2);
-    print_note(fmt::format("trying {} on {} more seeds", counted(static_cast<double>(picked.size()), "plan"), kRetestSeeds));
+    print_note(fmt::format("trying {} on {} more seeds",
+                           counted(static_cast<double>(picked.size()), "plan"), kRetestSeeds));
     std::deque<Trial> batch;
-    for (const Candidate* each : picked) batch.emplace_back(trial_of(each->plan, search_seed_ + 1, kRetestSeeds));
+    for (const Candidate* each : picked)
+      batch.emplace_back(trial_of(each->plan, search_seed_ + 1, kRetestSeeds));
     workshop_.run(batch);
     for (std::size_t i = 0; i < picked.size(); ++i) {
       picked[i]->searched->absorb(batch[i]);
@@ -158,20 +198,26 @@ class Search {
       each->confirmed = &batch.emplace_back(std::move(spec));
     }
     if (batch.empty()) return;
-    print_note(fmt::format("confirming {} on {}", counted(static_cast<double>(batch.size()), "plan"), counted(workshop_.runs(), "fresh seed")));
+    print_note(fmt::format("confirming {} on {}",
+                           counted(static_cast<double>(batch.size()), "plan"),
+                           counted(workshop_.runs(), "fresh seed")));
     workshop_.run(batch);
   }
 
   const Candidate* winner() {
     for (const Candidate* each : in_order()) {
-      if (each->passes() && each->confirmed != nullptr && std::ranges::all_of(verdicts_of(*each->confirmed), &Verdict::holds)) return each;
+      if (each->passes() && each->confirmed != nullptr &&
+          std::ranges::all_of(verdicts_of(*each->confirmed), &Verdict::holds))
+        return each;
     }
     return nullptr;
   }
 
   // A limit that a plan broke in the search stays broken, whatever the fresh seeds say.
   JudgedPlan judged(const Candidate& candidate) const {
-    JudgedPlan plan{candidate.plan, formula_.of(candidate.confirmed->study().runs) / formula_.of(candidates_[0].confirmed->study().runs),
+    JudgedPlan plan{candidate.plan,
+                    formula_.of(candidate.confirmed->study().runs) /
+                        formula_.of(candidates_[0].confirmed->study().runs),
                     verdicts_of(*candidate.confirmed)};
     if (plan.holds() && !candidate.passes()) plan.verdicts = candidate.verdicts;
     return plan;
@@ -180,12 +226,16 @@ class Search {
   Tuning conclude() {
     const Candidate* best = winner();
     const std::vector<Candidate*> order = in_order();
-    std::ranges::stable_sort(finalists_.begin() + 1, finalists_.end(), {}, [&](const Candidate* each) {
-      return std::pair(each != best, std::ranges::find(order, each));
-    });
-    if (best == nullptr) best = *std::ranges::find_if(order, [](const Candidate* each) { return each->confirmed != nullptr; });
+    std::ranges::stable_sort(finalists_.begin() + 1, finalists_.end(), {},
+                             [&](const Candidate* each) {
+                               return std::pair(each != best, std::ranges::find(order, each));
+                             });
+    if (best == nullptr)
+      best = *std::ranges::find_if(
+          order, [](const Candidate* each) { return each->confirmed != nullptr; });
 
-    Tuning tuning{present_.scenario.name, present_.scenario.tables[table_].descriptor, formula_, candidates_.size()};
+    Tuning tuning{present_.scenario.name, present_.scenario.tables[table_].descriptor, formula_,
+                  candidates_.size()};
     std::vector<const Trial*> trials;
     for (const Candidate* each : finalists_) {
       if (each == best) tuning.chosen = trials.size();
@@ -199,18 +249,22 @@ class Search {
   }
 
   void diagnose(Tuning& tuning, const Candidate& nearest) const {
-    constexpr std::array kOfHeat = {"hottest_server_share", "hotspot_time_share", "longest_hotspot_seconds", "most_splits_survived",
-                                    "delayed_writes", "failed_writes"};
+    constexpr std::array kOfHeat = {"hottest_server_share",    "hotspot_time_share",
+                                    "longest_hotspot_seconds", "most_splits_survived",
+                                    "delayed_writes",          "failed_writes"};
     bool heat_is_at_fault = false;
     for (std::size_t i = 0; i < present_.assertions.size(); ++i) {
-      if (std::ranges::none_of(candidates_, [i](const Candidate& each) { return each.verdicts[i].holds; }))
+      if (std::ranges::none_of(candidates_,
+                               [i](const Candidate& each) { return each.verdicts[i].holds; }))
         tuning.limits_that_none_kept.push_back(nearest.verdicts[i].name);
-      heat_is_at_fault |= !tuning.best().verdicts[i].holds && std::ranges::count(kOfHeat, present_.assertions[i].figure->name) > 0;
+      heat_is_at_fault |= !tuning.best().verdicts[i].holds &&
+                          std::ranges::count(kOfHeat, present_.assertions[i].figure->name) > 0;
     }
     // A pre-split of ascending keys moves their heat from region to region, which hides its cause.
     for (const Trial* trial : {static_cast<const Trial*>(nearest.confirmed), survey_}) {
       for (const Hotspot& hotspot : trial->study().runs[0].hotspots) {
-        if (heat_is_at_fault && hotspot.remedy == "new_row_key" && !tuning.needs_new_row_key) tuning.needs_new_row_key = hotspot;
+        if (heat_is_at_fault && hotspot.remedy == "new_row_key" && !tuning.needs_new_row_key)
+          tuning.needs_new_row_key = hotspot;
       }
     }
   }
@@ -233,7 +287,8 @@ class Search {
 
 }  // namespace
 
-SearchResult search_plans(const Node& document, const Model& present, Workshop& workshop, bool is_drawn) {
+SearchResult search_plans(const Node& document, const Model& present, Workshop& workshop,
+                          bool is_drawn) {
   return Search(document, present, workshop, is_drawn).run();
 }
 
