@@ -1,6 +1,8 @@
 #include "input/byte_source.h"
 
 #include <fmt/format.h>
+#include <sys/stat.h>
+#include <unistd.h>
 #include <zlib.h>
 #include <zstd.h>
 
@@ -8,7 +10,10 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
+#include <mutex>
+#include <set>
 #include <system_error>
+#include <utility>
 #include <vector>
 
 #include "sim/base/text.h"
@@ -16,23 +21,35 @@
 namespace splitsim {
 namespace {
 
+// A second reader would find a pipe empty, or wait for ever.
+void refuse_a_drained_pipe(const InputFile& file) {
+  struct stat status {};
+  if (file.path == "-" ? fstat(STDIN_FILENO, &status) != 0
+                       : stat(file.path.c_str(), &status) != 0 || !S_ISFIFO(status.st_mode))
+    return;
+  static std::mutex mutex;
+  static std::set<std::pair<dev_t, ino_t>> opened;
+  const std::scoped_lock lock(mutex);
+  if (!opened.emplace(status.st_dev, status.st_ino).second) {
+    throw InputError(file.named_at, file.shown_as +
+                                        " is needed twice, and a pipe can be read only once; save "
+                                        "it as a file");
+  }
+}
+
 class PlainFile final : public ByteSource {
  public:
   explicit PlainFile(const InputFile& file)
       : file_(file),
         stream_(file.path == "-" ? stdin : std::fopen(file.path.c_str(), "rb"), close) {
     if (!stream_) fail();
-    head_.resize(read_stream(head_));
   }
 
-  // The first bytes, before any is read.
-  std::string_view head() const { return head_; }
-  Origin origin() const { return file_.at(0); }
-
   std::size_t read(std::span<char> buffer) override {
-    const std::size_t copied = head_.copy(buffer.data(), buffer.size());
-    head_.erase(0, copied);
-    return copied + read_stream(buffer.subspan(copied));
+    if (buffer.empty()) return 0;
+    const std::size_t count = std::fread(buffer.data(), 1, buffer.size(), stream_.get());
+    if (std::ferror(stream_.get()) != 0) fail();
+    return count;
   }
 
  private:
@@ -43,22 +60,32 @@ class PlainFile final : public ByteSource {
                                                  std::generic_category().message(errno)));
   }
 
-  std::size_t read_stream(std::span<char> buffer) {
-    const std::size_t count = std::fread(buffer.data(), 1, buffer.size(), stream_.get());
-    if (std::ferror(stream_.get()) != 0) fail();
-    return count;
-  }
-
   InputFile file_;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream_;
-  std::string head_ = std::string(4, '\0');
+};
+
+class Peeked final : public ByteSource {
+ public:
+  Peeked(std::string head, std::unique_ptr<ByteSource> rest)
+      : head_(std::move(head)), rest_(std::move(rest)) {}
+
+  std::size_t read(std::span<char> buffer) override {
+    const std::size_t copied = head_.copy(buffer.data(), buffer.size(), given_);
+    given_ += copied;
+    return copied + rest_->read(buffer.subspan(copied));
+  }
+
+ private:
+  std::string head_;
+  std::size_t given_ = 0;
+  std::unique_ptr<ByteSource> rest_;
 };
 
 // Feeds a decompressor, and checks that the file ends where a frame does.
 class Unpacker : public ByteSource {
  public:
-  Unpacker(std::unique_ptr<PlainFile> file, const char* format)
-      : file_(std::move(file)), format_(format) {}
+  Unpacker(std::unique_ptr<ByteSource> file, Origin origin, const char* format)
+      : file_(std::move(file)), origin_(std::move(origin)), format_(format) {}
 
   std::size_t read(std::span<char> buffer) final {
     std::span<char> room = buffer;
@@ -78,12 +105,12 @@ class Unpacker : public ByteSource {
   virtual bool unpack(std::span<char>& packed, std::span<char>& room) = 0;
 
   [[noreturn]] void fail(std::string_view cause) const {
-    throw InputError(file_->origin(),
-                     fmt::format("cannot unpack this {} file: {}", format_, cause));
+    throw InputError(origin_, fmt::format("cannot unpack this {} file: {}", format_, cause));
   }
 
  private:
-  std::unique_ptr<PlainFile> file_;
+  std::unique_ptr<ByteSource> file_;
+  Origin origin_;
   const char* format_;
   std::vector<char> storage_ = std::vector<char>(256 * kKilobyte);
   std::span<char> packed_;
@@ -92,7 +119,8 @@ class Unpacker : public ByteSource {
 
 class GzipFile final : public Unpacker {
  public:
-  explicit GzipFile(std::unique_ptr<PlainFile> file) : Unpacker(std::move(file), "gzip") {
+  GzipFile(std::unique_ptr<ByteSource> file, const Origin& origin)
+      : Unpacker(std::move(file), origin, "gzip") {
     constexpr int kGzipHeader = 16;
     if (inflateInit2(&stream_, MAX_WBITS + kGzipHeader) != Z_OK) throw std::bad_alloc();
   }
@@ -120,7 +148,8 @@ class GzipFile final : public Unpacker {
 
 class ZstdFile final : public Unpacker {
  public:
-  explicit ZstdFile(std::unique_ptr<PlainFile> file) : Unpacker(std::move(file), "zstd") {
+  ZstdFile(std::unique_ptr<ByteSource> file, const Origin& origin)
+      : Unpacker(std::move(file), origin, "zstd") {
     if (!stream_) throw std::bad_alloc();
   }
 
@@ -142,17 +171,28 @@ class ZstdFile final : public Unpacker {
 }  // namespace
 
 std::unique_ptr<ByteSource> open_bytes(const InputFile& file) {
-  auto plain = std::make_unique<PlainFile>(file);
-  const std::string_view head = plain->head();
-  if (head.starts_with("\x1F\x8B")) return std::make_unique<GzipFile>(std::move(plain));
+  refuse_a_drained_pipe(file);
+  std::unique_ptr<ByteSource> plain = std::make_unique<PlainFile>(file);
+  const std::string head = peek(plain, 4);
+  if (head.starts_with("\x1F\x8B")) return std::make_unique<GzipFile>(std::move(plain), file.at(0));
   const bool skippable_frame = head.ends_with("\x2A\x4D\x18");  // as pzstd writes first
   if (head == "\x28\xB5\x2F\xFD" || skippable_frame)
-    return std::make_unique<ZstdFile>(std::move(plain));
+    return std::make_unique<ZstdFile>(std::move(plain), file.at(0));
   return plain;
 }
 
+std::string peek(std::unique_ptr<ByteSource>& source, std::size_t count) {
+  std::string head(count, '\0');
+  head.resize(source->read(head));
+  source = std::make_unique<Peeked>(head, std::move(source));
+  return head;
+}
+
 std::string read_text(const InputFile& file, std::size_t most_bytes) {
-  const auto source = open_bytes(file);
+  return read_text(file, *open_bytes(file), most_bytes);
+}
+
+std::string read_text(const InputFile& file, ByteSource& source, std::size_t most_bytes) {
   std::string text;
   for (std::size_t filled = 0; filled == text.size();) {
     if (filled > most_bytes) {
@@ -160,7 +200,7 @@ std::string read_text(const InputFile& file, std::size_t most_bytes) {
                                        print_bytes(static_cast<double>(most_bytes)));
     }
     text.resize(filled + std::clamp<std::size_t>(filled, 16 * kKilobyte, 16 * kMegabyte));
-    filled += source->read(std::span(text).subspan(filled));
+    filled += source.read(std::span(text).subspan(filled));
     if (filled < text.size()) {
       text.resize(filled);
       break;

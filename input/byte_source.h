@@ -27,10 +27,15 @@ class ByteSource {
   virtual std::size_t read(std::span<char> buffer) = 0;
 };
 
+// To open a pipe for a second time is an InputError.
 std::unique_ptr<ByteSource> open_bytes(const InputFile& file);
+
+// Up to `count` of the next bytes, which `source` will give again.
+std::string peek(std::unique_ptr<ByteSource>& source, std::size_t count);
 
 // The whole file without its byte-order mark.
 std::string read_text(const InputFile& file, std::size_t most_bytes);
+std::string read_text(const InputFile& file, ByteSource& source, std::size_t most_bytes);
 
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <memory>
 
 #include "sim/base/text.h"
 
@@ -38,9 +39,9 @@ std::string_view unquote(std::string_view field) {
 
 }  // namespace
 
-CsvReader::CsvReader(const InputFile& file, const std::function<bool(Fields)>& is_header,
-                     std::string_view wanted)
-    : file_(file), lines_(file) {
+CsvReader::CsvReader(const InputFile& file, std::unique_ptr<ByteSource> source,
+                     const std::function<bool(Fields)>& is_header, std::string_view wanted)
+    : file_(file), lines_(file, std::move(source)) {
   std::vector<char> storage;
   const std::span<char> block = lines_.read_block(storage, 0);
   std::string_view rest(block.data(), block.size());

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <cstring>
 #include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -21,7 +22,10 @@ class CsvReader {
   // The header is the first line that `is_header` accepts under some separator. If there is none,
   // throws an InputError that ends in `wanted`.
   CsvReader(const InputFile& file, const std::function<bool(Fields)>& is_header,
-            std::string_view wanted);
+            std::string_view wanted)
+      : CsvReader(file, open_bytes(file), is_header, wanted) {}
+  CsvReader(const InputFile& file, std::unique_ptr<ByteSource> source,
+            const std::function<bool(Fields)>& is_header, std::string_view wanted);
 
   const std::vector<std::string>& header() const { return header_; }
   char separator() const { return separator_; }

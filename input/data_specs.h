@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "input/byte_source.h"
+#include "input/trace_spec.h"
 #include "sim/base/key.h"
 #include "sim/base/time.h"
 
@@ -25,6 +25,7 @@ struct TemplateSpec {
   bool escaped_files = false;
   std::string folder;  // where its files are
   Origin origin;
+  int salt = 0;  // for the keys in them
 };
 
 // Some of a store's files, of which only the sum may be known.
@@ -56,11 +57,13 @@ struct BulkLoadSpec {
   Time prepared;
   Origin origin;
 
-  // One of these three.
+  // One of these four.
   std::optional<TemplateSpec> key;
   std::optional<InputFile> keys;
   std::vector<PreparedFile> files;
+  std::optional<TraceSpec> input;
   bool escaped = false;
+  int salt = 0;
 
   std::optional<double> rows;
   std::optional<double> bytes;

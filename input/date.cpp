@@ -165,7 +165,7 @@ std::optional<Date> DateParser::parse(std::string_view text) {
   const Time offset = pieces->zone.value_or(utc_offset_);
   return Date{std::chrono::sys_days(day).time_since_epoch().count() * kDay +
                   pieces->time_of_day.value_or(0) - offset,
-              offset};
+              offset, pieces->zone.has_value()};
 }
 
 std::optional<Time> parse_time_of_day(std::string_view text) {

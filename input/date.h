@@ -13,6 +13,7 @@ enum class DateOrder : std::uint8_t { kUnknown, kDayFirst, kMonthFirst };
 struct Date {
   Time since_epoch = 0;  // UTC
   Time utc_offset = 0;
+  bool names_zone = false;
   bool ambiguous = false;  // such as 01/02/2027 in an unknown order; the rest is then unset
 };
 

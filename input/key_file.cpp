@@ -6,9 +6,11 @@
 #include <cmath>
 #include <utility>
 
+#include "input/key_hash.h"
 #include "input/limits.h"
 #include "input/line_reader.h"
 #include "input/quantity.h"
+#include "input/salt.h"
 
 namespace splitsim {
 namespace {
@@ -171,8 +173,15 @@ std::vector<Key> sort_split_keys(std::vector<SplitKey> keys) {
 }
 
 std::optional<std::string> read_weighted_keys(
-    const InputFile& file, bool escaped,
-    const std::function<void(std::string_view, double)>& visit) {
+    const InputFile& file, bool escaped, const std::function<void(std::string_view, double)>& visit,
+    int salt) {
+  Key salted;
+  const auto give = [&](std::string_view key, double weight) {
+    if (salt < 2) return visit(key, weight);
+    salted.clear();
+    append_salt(salted, hash_key(key), salt);
+    visit(salted.append(key), weight);
+  };
   WeightReader weights(file);
   std::optional<std::string> doubt;
   bool first = true;
@@ -191,18 +200,19 @@ std::optional<std::string> read_weighted_keys(
     }
     if (weight == 0) return;
     any = true;
-    escaped ? visit(unescape(line.key, file.at(number)), weight) : visit(line.key, weight);
+    escaped ? give(unescape(line.key, file.at(number)), weight) : give(line.key, weight);
   });
   if (!any) throw InputError(file.at(0), "there are no keys in this file");
   return doubt ? doubt : weights.doubt();
 }
 
 std::vector<std::pair<Key, double>> read_all_weighted_keys(const InputFile& file, bool escaped,
-                                                           std::vector<std::string>& warnings) {
+                                                           std::vector<std::string>& warnings,
+                                                           int salt) {
   std::vector<std::pair<Key, double>> keys;
   const auto doubt = read_weighted_keys(
       file, escaped,
-      [&keys](std::string_view key, double weight) { keys.emplace_back(key, weight); });
+      [&keys](std::string_view key, double weight) { keys.emplace_back(key, weight); }, salt);
   if (doubt) warnings.push_back(*doubt);
   return keys;
 }

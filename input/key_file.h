@@ -25,13 +25,14 @@ std::vector<SplitKey> read_splits_file(const InputFile& file, std::vector<std::s
 std::vector<Key> sort_split_keys(std::vector<SplitKey> keys);
 
 // Calls `visit` with each key and its weight, which is 1 unless a tab and a number follow the key.
-// Keys are raw bytes unless `escaped`. A file without keys is an InputError.
-// Gives a warning if the file may not mean what its author thought.
+// Keys are raw bytes unless `escaped`, and come with their salt if that has buckets. A file without
+// keys is an InputError. Gives a warning if the file may not mean what its author thought.
 std::optional<std::string> read_weighted_keys(
-    const InputFile& file, bool escaped,
-    const std::function<void(std::string_view, double)>& visit);
+    const InputFile& file, bool escaped, const std::function<void(std::string_view, double)>& visit,
+    int salt = 0);
 
 std::vector<std::pair<Key, double>> read_all_weighted_keys(const InputFile& file, bool escaped,
-                                                           std::vector<std::string>& warnings);
+                                                           std::vector<std::string>& warnings,
+                                                           int salt = 0);
 
 }  // namespace splitsim

@@ -15,6 +15,8 @@ namespace splitsim {
 class LineReader {
  public:
   explicit LineReader(const InputFile& file) : file_(file), source_(open_bytes(file)) {}
+  LineReader(InputFile file, std::unique_ptr<ByteSource> source)
+      : file_(std::move(file)), source_(std::move(source)) {}
 
   // The next lines, in `storage`; the last ends in '\n' too. Empty at the end of the file.
   // `lines_read` is for messages.

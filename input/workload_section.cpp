@@ -9,6 +9,7 @@
 
 #include "input/limits.h"
 #include "input/scenario_sections.h"
+#include "input/trace_section.h"
 
 namespace splitsim {
 namespace {
@@ -83,11 +84,6 @@ RateSpec read_rate_points(const std::optional<Value>& first, const std::optional
   return rate;
 }
 
-DateOrder read_date_order(const Value& order) {
-  return order.word({"day_first", "month_first"}) == "day_first" ? DateOrder::kDayFirst
-                                                                 : DateOrder::kMonthFirst;
-}
-
 // Refuses keys that belong to the other kind of workload.
 void forbid(std::initializer_list<const std::optional<Value>*> keys, std::string_view cause) {
   for (const auto* key : keys) {
@@ -95,15 +91,11 @@ void forbid(std::initializer_list<const std::optional<Value>*> keys, std::string
   }
 }
 
-std::string text_or_empty(const std::optional<Value>& value) { return value ? value->text() : ""; }
-
-}  // namespace
-
-RowShape read_row_shape(Section& section, const Scenario& scenario) {
-  RowShape shape{
-      .table = table_named(section.required("table", "The table that it writes to."), scenario)};
+RowShape read_shape(const std::optional<Value>& table, Section& section, const Scenario& scenario) {
+  RowShape shape{.table = table ? table_named(*table, scenario) : 0};
   const auto& families = scenario.tables[shape.table].descriptor.families;
   if (const auto family = section.optional("family", "Default: the table's first.")) {
+    if (!table) family->reject("a family needs its `table`");
     shape.family = family_named(*family, scenario.tables[shape.table].descriptor);
   }
   shape.columns = static_cast<int>(
@@ -116,18 +108,28 @@ RowShape read_row_shape(Section& section, const Scenario& scenario) {
   return shape;
 }
 
+}  // namespace
+
+RowShape read_row_shape(Section& section, const Scenario& scenario) {
+  return read_shape(section.required("table", "The table that it writes to."), section, scenario);
+}
+
 WorkloadSpec read_workload(Section& section, const Scenario& scenario, Reading& reading) {
   section.optional("name", "Lets `--set` address it.");
-  WorkloadSpec workload{.shape = read_row_shape(section, scenario), .origin = section.origin()};
+  constexpr std::string_view kTableHelp =
+      "The table that it writes to. Only a trace whose rows name their tables can do without.";
+  const auto table = section.optional("table", kTableHelp);
+  if (!table && !section.given_keys().contains("trace")) section.required("table", kTableHelp);
+  WorkloadSpec workload{.shape = read_shape(table, section, scenario), .origin = section.origin()};
   const auto key = section.optional("key", "A key template.");
   const auto follow = section.optional("follow",
                                        "In place of `key`, follow the shares of the table's "
                                        "`regions`: `spread` through each, or `append` at its end.");
   const auto key_size =
       section.optional("key_size", "Bytes of such a workload's keys. Default: 16.");
-  const auto value_size = section.optional(
-      "value_size", "Bytes of each value. A trace needs it only if it has no column of sizes.");
-  const auto rate = section.optional("rate", "Writes a second, for a key template.");
+  const auto rate = section.optional(
+      "rate",
+      "Writes a second, for a key template; or operations a second, for a trace without times.");
   const auto ramp_to =
       section.optional("ramp_to", "The rate moves evenly to this one, from `start` to `stop`.");
   const auto steps = section.optional("steps", "A list of changes of the rate; see below.");
@@ -140,41 +142,46 @@ WorkloadSpec read_workload(Section& section, const Scenario& scenario, Reading& 
           .duration();
   const auto stop = section.optional("stop", "When they end. Default: the end of the run.");
   const auto trace = section.optional(
-      "trace", "In place of `key`: a CSV or TSV file of writes, or `-` for standard input.");
-  const auto time_column =
-      section.optional("time_column", "The trace's column of times, if its name is unusual.");
-  const auto key_column = section.optional("key_column", "Likewise for keys.");
-  const auto size_column = section.optional("size_column", "Likewise for value sizes.");
-  const auto date_order =
-      section.optional("date_order", "`day_first` or `month_first`, for dates such as 01/02/2027.");
-  const bool escaped =
-      section
-          .value("escaped", "false",
-                 "Keys in the trace, or in files that the template picks from, use `\\xHH`.")
-          .flag();
+      "trace", "In place of `key`: a [trace](traces.md) of writes, or `-` for standard input.");
+  const TraceKeys trace_keys(section);
+  const PlaybackKeys playback_keys(section);
+  const int salt = read_salt(section,
+                             "Put one of this many prefixes, by the key's hash, before each key of "
+                             "the trace or of a file that the template picks from.");
   section.finish();
+  const std::optional<Value>& value_size = trace_keys.value_size;
 
   workload.stop = stop ? stop->duration() : std::max(workload.start, scenario.duration);
   if (workload.stop < workload.start) stop->reject("the workload would stop before its start");
   if (value_size) workload.value_size = std::llround(value_size->size(0, limits::kValueBytes));
 
   if (trace) {
-    forbid({&key, &follow, &key_size, &rate, &ramp_to, &steps, &daily, &burst},
+    forbid({&key, &follow, &key_size, &ramp_to, &steps, &daily, &burst},
            "a workload with a trace takes its keys and times from there");
-    workload.trace = TraceSpec{trace->file(),
-                               text_or_empty(time_column),
-                               text_or_empty(key_column),
-                               text_or_empty(size_column),
-                               value_size ? std::optional(workload.value_size) : std::nullopt,
-                               escaped};
-    if (date_order) workload.trace->date_order = read_date_order(*date_order);
+    workload.trace = trace_keys.spec_of(trace->file());
     workload.trace->utc_offset = scenario.clock.utc_offset;
     if (scenario.has_start_time) workload.trace->start_time = scenario.clock.epoch_time;
+    Playback& playback = workload.trace->playback = playback_keys.read();
+    playback.has_table = table.has_value();
+    playback.has_family = section.given_keys().contains("family");
+    playback.salt = salt;
+    if (rate) playback.rate = rate->number(1 / limits::kPlaybackFactor, limits::kWritesPerSecond);
+    if (scenario.tables.size() > limits::kTraceTables)
+      trace->reject(
+          fmt::format("a scenario with a trace may have at most {} tables", limits::kTraceTables));
+    if (!table && !playback.source_table.empty())
+      throw InputError(workload.origin, "trace_table needs the `table` that its rows go to");
     return workload;
   }
 
-  forbid({&time_column, &key_column, &size_column, &date_order},
-         "this is only for a workload with a trace");
+  trace_keys.forbid("this is only for a workload with a trace");
+  playback_keys.forbid("this is only for a workload with a trace");
+  if (salt > 1 && (!key || lower_case(key->text()).find("pick") == std::string::npos)) {
+    throw InputError(section.given_keys().at("salt"),
+                     fmt::format("salt is for a trace or a template with {{pick:FILE}}; begin "
+                                 "another template with {{uniform:{}}}",
+                                 salt));
+  }
   if (key) forbid({&follow, &key_size}, "a workload with a key template takes its keys from there");
   if (!key && !follow)
     throw InputError(workload.origin,
@@ -182,7 +189,7 @@ WorkloadSpec read_workload(Section& section, const Scenario& scenario, Reading& 
   if (!rate && !steps)
     throw InputError(workload.origin, "the workload needs a rate, in writes a second");
   if (!value_size) throw InputError(workload.origin, "the workload needs a value_size");
-  if (key) workload.key = {key->text(), escaped, reading.folder, key->origin()};
+  if (key) workload.key = {key->text(), trace_keys.escaped, reading.folder, key->origin(), salt};
   if (follow) {
     workload.follow =
         follow->word({"spread", "append"}) == "spread" ? Follow::kSpread : Follow::kAppend;

@@ -98,5 +98,28 @@ TEST(SampledPart, KeepsTheNewestOfEachTimestampAndWhatHasNotExpired) {
   EXPECT_EQ(part.last_row(), "a");
 }
 
+// 40,000 rows of two columns, of which a later file deletes every fourth.
+TEST(SampledPart, EstimatesDeletesBeyondItsBudget) {
+  SampleBudget budget(4000);
+  SampledPart puts(budget, {}, 1, 1);
+  SampledPart deletes(budget, {}, 1, 1);
+  for (int row = 0; row < 40'000; ++row) {
+    const Key key = std::to_string(row);
+    for (const std::uint32_t column : {1, 2}) puts.add({scramble(row), 1, kBytes, key, column});
+    if (row % 4 == 1) deletes.add({scramble(row), 2, 30, key, 0, CellKind::kDeleteFamily});
+    budget.enforce();
+  }
+  puts.retain({1, 0, -kNever});
+  deletes.retain({1, 0, -kNever});
+  EXPECT_NEAR(puts.cells().count, 80'000, 1e-6);
+  EXPECT_NEAR(deletes.cells().count, 10'000, 1e-6);
+  puts.absorb(deletes);
+  puts.retain({1, 0, -kNever});
+  EXPECT_NEAR(puts.cells().count, 70'000, 3500);
+  puts.retain({.max_versions = 1, .expired_before = -kNever, .meets_all_files = true});
+  EXPECT_NEAR(puts.cells().data_bytes, 60'000 * kBytes, 4000 * kBytes);
+  EXPECT_NEAR(puts.cells().rows, 30'000, 2000);
+}
+
 }  // namespace
 }  // namespace splitsim

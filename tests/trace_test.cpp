@@ -5,13 +5,14 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <cmath>
 #include <memory>
 #include <random>
+#include <sstream>
 
 #include "input/trace_reader.h"
-#include "sim/server/region.h"
 #include "support/files.h"
-#include "workloads/replay/ordered_trace.h"
+#include "workloads/replay/played_trace.h"
 
 namespace splitsim {
 namespace {
@@ -23,9 +24,9 @@ using testing::ThrowsMessage;
 std::string rows_of(const std::string& text, TraceSpec spec = {}) {
   const TestFiles files;
   spec.file = {files.write("trace.csv", text)};
-  TraceReader reader(spec);
+  const auto reader = open_trace(spec);
   std::string rows;
-  for (TraceBlock block; reader.read_block(block);) {
+  for (TraceBlock block; reader->read_block(block);) {
     for (const TraceRow& row : block.rows)
       rows += fmt::format("{} {} {};", to_seconds(row.time), row.key(), row.value_size);
   }
@@ -44,6 +45,9 @@ TEST(Trace, ReadsTheSameRowsHoweverTheyAreSaved) {
            "time,key,size\n\"0.5\",\"a\",\"10\"\n\"1,006.25\",\"b\",\"2,500\"\n",
            "time_ms,key,size\n500,a,10.0\n1006250,b,2.5e3\n",
            "time,key,size\n00:00:00.5,a,10 B\n00:16:46.25,b,2500\n",
+           R"({"time":0.5,"key":"a","size":10} {"size":"2500","Row Key":"\u0062","ts":1006.25})",
+           R"([ { "time_ms": 500, "key": "a", "size": 10, "more": {"key": "}", "size": [1]} },
+                { "time_ms": 1006250, "key": "b", "size": 2500, "type": "click" } ])",
        }) {
     EXPECT_EQ(rows_of(text), "0.5 a 10;1006.25 b 2500;") << text;
   }
@@ -84,7 +88,55 @@ TEST(Trace, MapsColumnsByName) {
   EXPECT_EQ(rows_of("time,key\n1,k\n", {.value_size = 9}), "1 k 9;");
 }
 
-TEST(OrderedTrace, SortsRowsThatAreUpToAMinuteLate) {
+// Older releases print numbers without quotes, no types, and one line for all entries.
+TEST(Trace, ReadsTheLogsOfOlderReleases) {
+  const auto entry = [](const char* table, const char* family, std::int64_t stamp) {
+    return fmt::format(
+        R"({{"sequence":7,"table":"{}","actions":[{{"timestamp":{},"family":"{}","qualifier":"q",)"
+        R"("vlen":9,"row":"\\x41","tag":["x"]}}]}})",
+        table, stamp, family);
+  };
+  EXPECT_EQ(rows_of("INFO {main} start\n[" + entry("t", "d", 1805029500000) + "," +
+                    entry("t", "METAFAMILY", 1) + "," + entry("hbase:meta", "info", 1) + "," +
+                    entry("t", "d", 5) + "]"),
+            "1805029500 A 9;1805029500 A 9;");
+}
+
+// The keys are the first that YCSB itself prints.
+TEST(Trace, HasYcsbsKeysInItsOrder) {
+  const std::string load = "recordcount=3\nfieldcount=1\nphase=load\n";
+  EXPECT_EQ(rows_of(load),
+            "0 user6284781860667377211 100;1 user8517097267634966620 100;"
+            "2 user1820151046732198393 100;");
+  EXPECT_EQ(rows_of(load + "insertorder=ordered\nzeropadding : 3\ninsertstart 2"),
+            "0 user002 100;");
+}
+
+// Of 20,000 updates to a million records, how many go to the records from `first` to `last`.
+TEST(Trace, DrawsYcsbsRecordsByTheirLaws) {
+  const auto share = [](const std::string& law, std::int64_t first, std::int64_t last) {
+    std::istringstream rows(
+        rows_of("recordcount=1000000\noperationcount=20000\nreadproportion=0\nphase=run\n"
+                "insertorder=ordered\nrequestdistribution=" +
+                law));
+    double hits = 0;
+    for (std::string row; std::getline(rows, row, ';');) {
+      const std::int64_t record = std::stoll(row.substr(row.find("user") + 4));
+      hits += record >= first && record <= last ? 1 : 0;
+    }
+    return hits / 20000;
+  };
+  EXPECT_NEAR(share("uniform", 0, 249'999), 0.25, 0.01);
+  EXPECT_NEAR(share("hotspot", 0, 199'999), 0.8, 0.01);
+  EXPECT_EQ(share("sequential", 0, 9'999), 0.5);
+  // YCSB's own constant for the sum of ten billion ranks is 26.469.
+  constexpr std::int64_t kHottest = 6284781860667377211 % 1'000'001;
+  EXPECT_NEAR(share("zipfian", kHottest, kHottest), 1 / 26.469, 0.005);
+  EXPECT_NEAR(share("latest", 999'999, 999'999), 1 / 15.39, 0.006);
+  EXPECT_NEAR(share("exponential", 142'857, 999'999), 0.95 / (1 - std::pow(0.05, 7 / 6.0)), 0.005);
+}
+
+TEST(PlayedTrace, SortsRowsThatAreUpToAMinuteLate) {
   constexpr int kRows = 60'000;  // many blocks
   constexpr Time kStart = kHour;
   std::mt19937 random(1);
@@ -97,14 +149,14 @@ TEST(OrderedTrace, SortsRowsThatAreUpToAMinuteLate) {
     text += std::to_string(milliseconds) + "," + std::to_string(row) + ",1\n";
   }
   const TestFiles files;
-  Region region;
-  OrderedTrace trace({{files.write("trace.csv", text)}}, kStart, kDay,
-                     std::make_shared<RegionMap>(std::vector{&region}));
+  PlayedTrace trace(
+      {.start = kStart, .stop = kDay, .trace = TraceSpec{{files.write("trace.csv", text)}}}, kDay,
+      {{"t", {"d"}}});
 
   std::vector<bool> seen(kRows);
   Time previous = 0;
-  for (auto next = trace.next_rows(); !next.rows.empty(); next = trace.next_rows()) {
-    for (const TraceRow& row : next.rows) {
+  for (auto block = trace.next(nullptr); block; block = trace.next(std::move(block))) {
+    for (const TraceRow& row : block->live()) {
       const int number = std::stoi(std::string(row.key()));
       ASSERT_FALSE(seen.at(number));
       seen[number] = true;

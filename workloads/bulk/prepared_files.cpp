@@ -10,16 +10,20 @@ namespace splitsim {
 
 Cells LoadModel::row() const {
   constexpr double kUsualKeyLength = 16;
-  const double key_length = key_template ? key_template->mean_length()
-                            : real_keys  ? real_keys->mean_length
-                                         : kUsualKeyLength;
+  if (real_rows) {
+    Cells all;
+    for (const JobRows::Family& family : real_rows->families) all += family.row * family.share;
+    all.rows = 1;
+    return all;
+  }
+  const double key_length = key_template ? key_template->mean_length() : kUsualKeyLength;
   return row_cells(key_length, spec->shape.columns,
                    static_cast<double>(spec->shape.column_name_bytes + spec->value_size));
 }
 
 double LoadModel::rows(const HFileFormat& format) const {
   if (spec->bytes) return std::max(1.0, cells_on_disk(*spec->bytes, row(), format).rows);
-  return spec->rows.value_or(real_keys ? real_keys->rows : 0);
+  return spec->rows.value_or(real_rows ? real_rows->rows : 0);
 }
 
 PreparedFiles::PreparedFiles(const LoadModel& model, const ClusterSpec& cluster,
@@ -27,7 +31,7 @@ PreparedFiles::PreparedFiles(const LoadModel& model, const ClusterSpec& cluster,
     : model_(model), table_(table), random_(Random(cluster.seed).fork("bulk load")) {
   const BulkLoadSpec& spec = *model.spec;
   double rows = model.rows(table.families[spec.shape.family].format);
-  if (model.real_keys) distribution_ = model.real_keys->distribution;
+  if (model.real_rows) families_ = model.real_rows->families;
   if (model.key_template) {
     auto pace = std::make_shared<Pace>();
     pace->set_rate(0, rows / to_seconds(kDay));
@@ -36,10 +40,11 @@ PreparedFiles::PreparedFiles(const LoadModel& model, const ClusterSpec& cluster,
     stream_.emplace(spec.shape, spec.value_size, cluster.settings.heap_layout, pace,
                     KeySpace(model.key_template->parts(cluster.seed), pace, epoch_time),
                     spec.key->text);
-    distribution_ = by_template_ = std::make_shared<TemplateDistribution>(*stream_);
+    by_template_ = std::make_shared<TemplateDistribution>(*stream_);
+    families_ = {{spec.shape.family, by_template_, model.row(), 1}};
     if (!spec.bytes) rows = by_template_->rows();
   }
-  all_cells_ = model.row() * rows;
+  rows_ = rows;
 }
 
 LoadFile PreparedFiles::make_file(int family, StoredPart cells, double extra_bytes_a_cell) const {
@@ -48,18 +53,18 @@ LoadFile PreparedFiles::make_file(int family, StoredPart cells, double extra_byt
   return {family, std::make_shared<StoredPart>(std::move(cells)), bytes};
 }
 
-void PreparedFiles::add_generated(const KeyRange& range, Time now,
+void PreparedFiles::add_generated(const JobRows::Family& family, const KeyRange& range, Time now,
                                   std::vector<LoadFile>& files) const {
-  const double end = distribution_->share_below_end(range);
-  const double half_a_row = 0.5 / all_cells_.rows;
-  const double rows_a_file =
-      std::max(1.0, std::ceil(model_.file_size / model_.row().data_bytes) - 1);
-  for (double low = distribution_->share_below(range.start); end - low >= half_a_row;) {
-    double high = low + rows_a_file / all_cells_.rows;
+  const Cells all_cells = family.row * (rows_ * family.share);
+  const double end = family.distribution->share_below_end(range);
+  const double half_a_row = 0.5 / all_cells.rows;
+  const double rows_a_file = std::max(1.0, std::ceil(model_.file_size / family.row.data_bytes) - 1);
+  for (double low = family.distribution->share_below(range.start); end - low >= half_a_row;) {
+    double high = low + rows_a_file / all_cells.rows;
     if (end - high < half_a_row) high = end;
     files.push_back(
-        make_file(model_.spec->shape.family,
-                  {distribution_, low, high, range, all_cells_ * (high - low), now, now}, 0));
+        make_file(family.index,
+                  {family.distribution, low, high, range, all_cells * (high - low), now, now}, 0));
     // Full files differ by a few bytes of their indexes, and that orders them in a store.
     files.back().bytes +=
         static_cast<std::int64_t>(random_.fork(range.start).fork(files.size()).below(256));
@@ -112,9 +117,12 @@ std::vector<LoadFile> PreparedFiles::deal_listed(const std::vector<Region*>& reg
 }
 
 std::vector<LoadFile> PreparedFiles::cut_on(const std::vector<Region*>& regions, Time now) const {
-  if (!distribution_) return deal_listed(regions, now);
+  if (families_.empty()) return deal_listed(regions, now);
   std::vector<LoadFile> files;
-  for (const Region* region : regions) add_generated(region->range(), now, files);
+  for (const Region* region : regions) {
+    for (const JobRows::Family& family : families_)
+      add_generated(family, region->range(), now, files);
+  }
   return files;
 }
 
@@ -141,7 +149,7 @@ double PreparedFiles::overwriting_share(const Table& table, Time now) const {
   };
   for (const LoadModel* load : model_.earlier_alike) count(load->rows(format));
   if (!stream_)
-    return model_.real_keys && !spec.rows && !spec.bytes && earlier_most == rows ? 1 : 0;
+    return model_.real_rows && !spec.rows && !spec.bytes && earlier_most == rows ? 1 : 0;
 
   for (const Stream* stream : table.streams) {
     const auto* live = dynamic_cast<const TemplateStream*>(stream);

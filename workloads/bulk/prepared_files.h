@@ -7,6 +7,7 @@
 
 #include "input/scenario.h"
 #include "sim/cluster.h"
+#include "workloads/bulk/job_rows.h"
 #include "workloads/flow/key_template.h"
 #include "workloads/stored/stored_part.h"
 #include "workloads/stored/template_distribution.h"
@@ -17,7 +18,7 @@ namespace splitsim {
 struct LoadModel {
   const BulkLoadSpec* spec;
   std::optional<KeyTemplate> key_template;
-  std::optional<RealKeys> real_keys;
+  std::optional<JobRows> real_rows;
   double file_size;
   std::vector<const LoadModel*> earlier_alike;  // loads of the same keys into the same family
 
@@ -46,15 +47,16 @@ class PreparedFiles {
 
  private:
   LoadFile make_file(int family, StoredPart cells, double extra_bytes_a_cell) const;
-  void add_generated(const KeyRange& range, Time now, std::vector<LoadFile>& files) const;
+  void add_generated(const JobRows::Family& family, const KeyRange& range, Time now,
+                     std::vector<LoadFile>& files) const;
   std::vector<LoadFile> deal_listed(const std::vector<Region*>& regions, Time now) const;
 
   const LoadModel& model_;
   const TableSettings& table_;
   std::optional<TemplateStream> stream_;
   std::shared_ptr<const TemplateDistribution> by_template_;
-  DistributionRef distribution_;
-  Cells all_cells_;
+  std::vector<JobRows::Family> families_;  // none for a listing
+  double rows_;
   Random random_;
 };
 

@@ -6,6 +6,7 @@
 #include <memory>
 #include <string_view>
 
+#include "input/trace_rows.h"
 #include "sim/base/prefetch.h"
 #include "sim/base/time.h"
 
@@ -17,6 +18,14 @@ struct SampledWrite {
   Time time;
   double data_bytes;
   std::string_view key;
+  std::uint32_t column = 0;  // as in a TraceRow
+  CellKind kind = CellKind::kPut;
+
+  std::uint64_t cell_hash() const { return key_hash + column * 0x9E3779B97F4A7C15; }
+  // A write that names no column has those of its workload.
+  double cells(int columns) const {
+    return column != 0 || kind > CellKind::kDeleteColumn ? 1 : columns;
+  }
 };
 
 // Sampled writes in order of arrival, packed into one buffer.
@@ -25,8 +34,10 @@ class KeySample {
   std::size_t size() const { return count_; }
 
   void add(const SampledWrite& write) {
-    const Header header{write.key_hash, write.time, static_cast<float>(write.data_bytes),
-                        static_cast<std::uint32_t>(write.key.size())};
+    const Header header{write.key_hash,
+                        static_cast<std::uint64_t>(write.time) << kKeySizeBits | write.key.size(),
+                        static_cast<float>(write.data_bytes),
+                        write.column << kKindBits | static_cast<std::uint32_t>(write.kind)};
     char* const place = extend(sizeof header + write.key.size());
     std::memcpy(place, &header, sizeof header);
     std::memcpy(place + sizeof header, write.key.data(), write.key.size());
@@ -76,11 +87,15 @@ class KeySample {
  private:
   static constexpr std::size_t kFirstBytes = 2048;
 
+  // The rest of a word holds 17 years, and a column.
+  static constexpr int kKeySizeBits = 15;
+  static constexpr int kKindBits = 32 - kColumnBits;
+
   struct Header {
     std::uint64_t key_hash;
-    Time time;
+    std::uint64_t time_and_key_size;
     float data_bytes;
-    std::uint32_t key_size;
+    std::uint32_t column_and_kind;
   };
 
   // Each write's place follows from the one before, so the processor cannot run ahead by itself.
@@ -90,9 +105,11 @@ class KeySample {
     Header header{};
     std::memcpy(&header, bytes_.get() + at, sizeof header);
     return {header.key_hash,
-            header.time,
+            static_cast<Time>(header.time_and_key_size >> kKeySizeBits),
             header.data_bytes,
-            {bytes_.get() + at + sizeof header, header.key_size}};
+            {bytes_.get() + at + sizeof header, header.time_and_key_size % (1U << kKeySizeBits)},
+            header.column_and_kind >> kKindBits,
+            static_cast<CellKind>(header.column_and_kind % (1U << kKindBits))};
   }
 
   char* extend(std::size_t length) {

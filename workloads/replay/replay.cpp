@@ -23,19 +23,38 @@ double rows_like(const Content& earlier, const Region& region) {
                                         (cells.data_bytes + 1));
 }
 
+std::vector<TableNames> names_of_tables(const Cluster& cluster) {
+  std::vector<TableNames> tables;
+  for (const Table& table : cluster.tables()) {
+    if (table.definition->is_system) continue;
+    TableNames& names = tables.emplace_back(TableNames{table.definition->name});
+    for (const FamilySettings& family : table.definition->settings.families)
+      names.families.push_back(family.name);
+  }
+  return tables;
+}
+
 }  // namespace
 
 Replay::Replay(const WorkloadSpec& workload, Time end, Cluster& cluster, SampleBudget& budget)
     : shape_(workload.shape),
-      name_(workload.trace->file.shown_as),
+      has_table_(workload.trace->playback.has_table),
+      has_family_(workload.trace->playback.has_family),
+      qualifier_bytes_(
+          shape_.column_name_bytes -
+          std::ssize(
+              cluster.table(shape_.table).definition->settings.families[shape_.family].name)),
       end_(end),
-      stops_before_end_(workload.stop < end),
       cluster_(cluster),
       budget_(budget),
       heap_(cluster.spec().settings.heap_layout),
-      trace_(*workload.trace, workload.start, std::min(workload.stop, end), map_regions()),
-      backing_off_(cluster.spec().settings.client.retry_after.size()) {
-  name_.erase(0, name_.rfind('/') + 1);
+      feed_(PlayedTrace(workload, end, names_of_tables(cluster)), map_regions()),
+      backing_off_(cluster.spec().settings.client.retry_after.size()),
+      waiting_writes_(cluster.tables().size()) {}
+
+void Replay::add_waiting_writes(std::vector<double>& waiting) const {
+  for (std::size_t table = 0; table < waiting_writes_.size(); ++table)
+    waiting[table] += waiting_writes_[table];
 }
 
 Time Replay::next_retry() const {
@@ -43,14 +62,14 @@ Time Replay::next_retry() const {
   for (std::size_t i = 0; waiting_rows_ > 0 && i < backing_off_.size(); ++i) {
     if (!backing_off_[i].empty())
       next = std::min(
-          next, backing_off_[i].front().sent + cluster_.spec().settings.client.retry_after[i]);
+          next, backing_off_[i].front().cell.time + cluster_.spec().settings.client.retry_after[i]);
   }
   return next;
 }
 
 Time Replay::next_time() {
   if (next_.rows.empty() && !exhausted_) {
-    next_ = trace_.next_rows();
+    next_ = feed_.next_rows();
     exhausted_ = next_.rows.empty();
   }
   return std::min(next_retry(), next_.rows.empty() ? kNever : next_.rows.front().time);
@@ -71,29 +90,36 @@ void Replay::send_until(Time time) {
   }
 }
 
-std::shared_ptr<const RegionMap> Replay::map_regions() {
-  auto map = std::make_shared<RegionMap>(cluster_.regions_of(shape_.table));
-  detours_left_ = map->size() + 1000;
-  return map;
+std::shared_ptr<const RegionMaps> Replay::map_regions() {
+  auto maps = std::make_shared<RegionMaps>(cluster_.tables().size());
+  detours_left_ = 1000;
+  for (const Table& table : cluster_.tables()) {
+    if (has_table_ && table.index != shape_.table) continue;
+    (*maps)[table.index] = std::make_unique<RegionMap>(cluster_.regions_of(table.index));
+    detours_left_ += (*maps)[table.index]->size();
+  }
+  return maps;
 }
 
 // Each pass follows the pointers that the one before has fetched.
 void Replay::prefetch_targets(const RoutedRows& group) const {
-  const auto part_of = [this](const Region* region) {
-    return region->stores.empty()
-               ? nullptr
-               : static_cast<const SampledPart*>(region->stores[shape_.family].memstore.rows.get());
+  const auto store_of = [&group](std::size_t i) {
+    const std::vector<Store>& stores = group.regions[i]->stores;
+    return stores.empty() ? nullptr : &stores[group.rows[i].family];
+  };
+  const auto part_of = [&](std::size_t i) {
+    const Store* store = store_of(i);
+    return store == nullptr ? nullptr : static_cast<const SampledPart*>(store->memstore.rows.get());
   };
   for (const Region* region : group.regions) prefetch(region, kRegionBytesPerRow);
-  for (const Region* region : group.regions) {
-    if (!region->stores.empty()) prefetch(&region->stores[shape_.family], sizeof(Memstore));
-  }
-  for (const Region* region : group.regions) {
-    if (const SampledPart* part = part_of(region)) part->prefetch_fields();
+  for (std::size_t i = 0; i < group.rows.size(); ++i) {
+    if (const Store* store = store_of(i)) prefetch(store, sizeof(Memstore));
   }
   for (std::size_t i = 0; i < group.rows.size(); ++i) {
-    if (const SampledPart* part = part_of(group.regions[i]))
-      part->prefetch_for(group.rows[i].key_hash);
+    if (const SampledPart* part = part_of(i)) part->prefetch_fields();
+  }
+  for (std::size_t i = 0; i < group.rows.size(); ++i) {
+    if (const SampledPart* part = part_of(i)) part->prefetch_for(group.rows[i].key_hash);
     prefetch(group.rows[i].key_data);
   }
 }
@@ -106,17 +132,18 @@ void Replay::send_fresh(const RoutedRows& group) {
     if (region.accepting && !region.server->gate().holding()) [[likely]] {
       accept(region, row);
     } else {
-      hold_or_refuse({Key(row.key()), row.key_hash, row.value_size, row.time, &region}, row.time);
+      hold_or_refuse({Key(row.key()), row, &region}, row.time);
     }
   }
-  last_row_time_ = group.rows.back().time;
-  if (detours_left_ == 0) trace_.route_by(map_regions());
+  if (detours_left_ == 0) feed_.route_by(map_regions());
   budget_.enforce();
 }
 
+// The server of a region that is gone is left alone, so that a map's age changes nothing.
 inline Region& Replay::caught_up(Region& region, const TraceRow& row) {
   for (Region* holder = &region;; holder = &holder->heir_of(row.key())) {
-    holder->server->run_before(row.time);
+    if (holder->state != RegionState::kReplaced) [[likely]]
+      holder->server->run_before(row.time);
     if (holder->state != RegionState::kReplaced) [[likely]]
       return *holder;
     detours_left_ -= detours_left_ > 0 ? 1 : 0;
@@ -132,17 +159,40 @@ void Replay::start_memstore(const Region& region, Store& store) {
     static_cast<SampledPart&>(*store.memstore.rows).expect_rows(rows_like(*last_flushed, region));
 }
 
-inline void Replay::accept(Region& region, const TraceRow& row) {
-  const std::int64_t cell_bytes =
-      kCellOverhead + shape_.column_name_bytes + row.key_size + row.value_size;
-  const double columns = shape_.columns;
-  const Load load{columns * static_cast<double>(cell_bytes),
-                  columns * static_cast<double>(heap_.heap_bytes(cell_bytes)), columns};
-  Store& store = region.stores[shape_.family];
+inline void Replay::add_cell(Region& region, Store& store, const TraceRow& row,
+                             std::int64_t column_bytes) {
+  const std::int64_t cell_bytes = kCellOverhead + std::ssize(store.family->name) + column_bytes +
+                                  row.key_size - (row.is_copy ? std::int64_t{kCopySuffixBytes} : 0);
+  SampledWrite write{row.key_hash, row.time, 0, row.key(), row.column, row.kind};
+  const double cells = write.cells(shape_.columns);
+  const Load load{cells * static_cast<double>(cell_bytes),
+                  cells * static_cast<double>(heap_.heap_bytes(cell_bytes)), cells};
+  write.data_bytes = load.data_bytes;
   if (!store.memstore.rows) start_memstore(region, store);
-  static_cast<SampledPart&>(*store.memstore.rows)
-      .add({row.key_hash, row.time, load.data_bytes, row.key()});
-  region.server->intake().add_row(region, store, load, row.time);
+  static_cast<SampledPart&>(*store.memstore.rows).add(write);
+  region.server->intake().add_row(region, store, load, row.continues_write ? 0 : 1, row.time);
+}
+
+// HBase turns the delete of a row into a marker for each family.
+void Replay::add_markers(Region& region, TraceRow row) {
+  if (row.kind == CellKind::kDeleteFamily || has_family_)
+    return add_cell(region, region.stores[row.family], row, 0);
+  for (Store& store : region.stores) {
+    add_cell(region, store, row, 0);
+    row.continues_write = true;
+  }
+}
+
+inline void Replay::accept(Region& region, const TraceRow& row) {
+  if (row.kind > CellKind::kDeleteColumn) [[unlikely]]
+    return add_markers(region, row);
+  add_cell(region, region.stores[row.family], row,
+           (row.column != 0 ? row.qualifier_size : qualifier_bytes_) + row.value_size);
+}
+
+void Replay::count_waiting(const WaitingRow& row, int rows) {
+  waiting_rows_ += rows;
+  waiting_writes_[row.cell.table] += row.cell.continues_write ? 0 : rows;
 }
 
 void Replay::hold_or_refuse(WaitingRow row, Time now) {
@@ -150,24 +200,23 @@ void Replay::hold_or_refuse(WaitingRow row, Time now) {
   if (!server.gate().holding() || row.region->state >= RegionState::kClosing ||
       waiting_rows_ >= kMostWaitingRows)
     return refuse(std::move(row), 0);
-  server.gate().count_held_row(1);
-  held_[server.index()].push_back(std::move(row));
-  ++waiting_rows_;
+  server.gate().count_held_row(row.cell.continues_write ? 0 : 1);
+  count_waiting(held_[server.index()].emplace_back(std::move(row)), 1);
   next_poll_ = std::min(next_poll_, now + kBatchPeriod);
 }
 
 void Replay::refuse(WaitingRow row, std::size_t attempt) {
   Region& region = *row.region;
-  if (!region.accepting) {
+  const bool is_write = !row.cell.continues_write;
+  if (is_write && !region.accepting) {
     region.server->intake().refuse_row(region, static_cast<int>(attempt));
-  } else if (attempt == 0 && !backing_off_.empty()) {
+  } else if (is_write && attempt == 0 && !backing_off_.empty()) {
     region.hosted->tally.delayed_writes += 1;
   }
   if (attempt == backing_off_.size() || waiting_rows_ >= kMostWaitingRows) {
-    region.hosted->tally.failed_writes += 1;
+    region.hosted->tally.failed_writes += is_write ? 1 : 0;
   } else {
-    backing_off_[attempt].push_back(std::move(row));
-    ++waiting_rows_;
+    count_waiting(backing_off_[attempt].emplace_back(std::move(row)), 1);
   }
 }
 
@@ -176,10 +225,10 @@ void Replay::retry(Time now) {
   const std::vector<Time>& retry_after = cluster_.spec().settings.client.retry_after;
   for (std::size_t attempt = backing_off_.size(); attempt > 0; --attempt) {
     std::deque<WaitingRow>& queue = backing_off_[attempt - 1];
-    for (; !queue.empty() && queue.front().sent + retry_after[attempt - 1] <= now;
+    for (; !queue.empty() && queue.front().cell.time + retry_after[attempt - 1] <= now;
          queue.pop_front()) {
       WaitingRow& waiting = queue.front();
-      --waiting_rows_;
+      count_waiting(waiting, -1);
       Region& region = *(waiting.region = &caught_up(*waiting.region, waiting.row(now)));
       if (region.accepting && !region.server->gate().holding()) {
         accept(region, waiting.row(now));
@@ -199,12 +248,12 @@ void Replay::poll_held(Time now) {
       WaitingRow& waiting = queue.front();
       Region& region = *(waiting.region = &caught_up(*waiting.region, waiting.row(now)));
       const bool holding = region.server->gate().holding();
-      if (holding && now - waiting.sent < longest_hold) break;
-      --waiting_rows_;
+      if (holding && now - waiting.cell.time < longest_hold) break;
+      count_waiting(waiting, -1);
       if (region.accepting && !holding) {
         accept(region, waiting.row(now));
       } else {
-        waiting.sent = now;
+        waiting.cell.time = now;
         refuse(std::move(waiting), 0);
       }
     }
@@ -213,17 +262,10 @@ void Replay::poll_held(Time now) {
   next_poll_ = held_.empty() ? kNever : now + kBatchPeriod;
 }
 
-std::optional<std::string> Replay::remark() {
-  if (cluster_.now() < end_) return std::nullopt;
-  while (!exhausted_) exhausted_ = trace_.next_rows().rows.empty();
-  if (!trace_.had_rows()) return fmt::format("the trace {} has no rows", name_);
-  if (trace_.went_past_stop() && last_row_time_ == 0)
-    return fmt::format(
-        "no row of the trace {} falls within the run; check its times and start_time", name_);
-  if (trace_.went_past_stop() && !stops_before_end_)
-    return fmt::format("the trace {} goes on after the run ends at {}; the rest was not replayed",
-                       name_, print_duration(end_));
-  return std::nullopt;
+std::vector<std::string> Replay::warnings() {
+  if (cluster_.now() < end_) return {};
+  while (!exhausted_) exhausted_ = feed_.next_rows().rows.empty();
+  return feed_.trace().warnings();
 }
 
 }  // namespace splitsim

@@ -6,44 +6,12 @@
 #include <typeinfo>
 #include <utility>
 
+#include "workloads/replay/cell_fates.h"
+
 namespace splitsim {
 namespace {
 
 constexpr std::size_t kLeastWritesPerPart = 128;
-
-// Calls `judge` for each sampled write, newest first, with the write's index and the number of
-// newer versions of its key. A write that shares its timestamp with a newer one is no version: it
-// gets -1.
-template <class Judge>
-void count_versions(const KeySample& sample, Judge judge) {
-  struct Seen {
-    std::uint64_t hash;
-    Time time;
-  };
-  struct Slot {
-    std::uint32_t newest_so_far;  // an index plus 1
-    int versions;
-  };
-  thread_local std::vector<Seen> writes;
-  thread_local std::vector<Slot> slots;
-  writes.clear();
-  sample.for_each([](const SampledWrite& write) {
-    writes.push_back({write.key_hash, write.time});
-  });
-  slots.assign(std::bit_ceil(4 * writes.size() + 1), {});
-  const std::size_t mask = slots.size() - 1;
-  for (std::size_t index = writes.size(); index-- > 0;) {
-    const Seen write = writes[index];
-    std::size_t at = write.hash & mask;
-    while (slots[at].newest_so_far != 0 && writes[slots[at].newest_so_far - 1].hash != write.hash)
-      at = (at + 1) & mask;
-    Slot& slot = slots[at];
-    const bool same_time =
-        slot.newest_so_far != 0 && writes[slot.newest_so_far - 1].time == write.time;
-    judge(index, same_time ? -1 : slot.versions++);
-    slot.newest_so_far = static_cast<std::uint32_t>(index + 1);
-  }
-}
 
 }  // namespace
 
@@ -141,8 +109,8 @@ void SampledPart::keep_if(Keep keep) {
 
 Cells SampledPart::sampled_cells() const {
   Cells cells;
-  const double columns = columns_;
   sample_.for_each([&](const SampledWrite& write) {
+    const double columns = write.cells(columns_);
     cells += {columns, 1, write.data_bytes, columns * static_cast<double>(write.key.size())};
   });
   return cells;
@@ -174,23 +142,19 @@ void SampledPart::thin() {
 }
 
 void SampledPart::drop_surplus_versions(const Retention& retention) {
-  thread_local std::vector<char> surplus;
-  surplus.assign(sample_.size(), 0);
-  std::size_t keys = 0;
-  std::size_t dropped = 0;
-  int most_versions = 0;
-  count_versions(sample_, [&](std::size_t index, int newer) {
-    keys += newer == 0 ? 1 : 0;
-    most_versions = std::max(most_versions, newer + 1);
-    if (newer >= 0 && newer < retention.max_versions) return;
-    surplus[index] = 1;
-    ++dropped;
-  });
-  if (keys == sample_.size() && (!repeats_seen_ || hash_limit_ == kAllHashes)) return;
+  const Versions& versions = count_versions(sample_, has_columns_);
+  const std::size_t keys = versions.rows;
+  const bool nothing_repeats =
+      keys == sample_.size() && (!repeats_seen_ || hash_limit_ == kAllHashes);
+  if (keys == 0 || (nothing_repeats && !has_markers_)) return;
 
   const Cells before = sampled_cells();
+  const auto stays = [&](int newer) {
+    return newer != Versions::kSameTimestamp && newer < retention.max_versions;
+  };
   std::size_t index = 0;
-  if (dropped > 0) keep_if([&](const SampledWrite& /*write*/) { return surplus[index++] == 0; });
+  if (!std::ranges::all_of(versions.newer, stays))
+    keep_if([&](const SampledWrite& /*write*/) { return stays(versions.newer[index++]); });
   Cells after = sampled_cells();
   after.rows = static_cast<double>(keys);
   const double writes = cells_.count / columns_;
@@ -199,8 +163,10 @@ void SampledPart::drop_surplus_versions(const Retention& retention) {
   const double unseen_share = 1 - before.count * scale / cells_.count;
 
   // Few repeats are best measured as a share of the exact totals. Many, or a hot key that the
-  // sample has missed, make that share unsteady, and then the sample's own count is better.
-  const bool repeats_are_few = 1 - after.count / before.count < error && unseen_share < 2 * error;
+  // sample has missed, make that share unsteady, and then the sample's own count is better. But
+  // a missed row may as well be wide as hot.
+  const bool repeats_are_few = 1 - after.count / before.count < error &&
+                               (unseen_share < 2 * error || (has_columns_ && !repeats_seen_));
   const double factor = hash_limit_ == kAllHashes ? 1
                         : repeats_are_few         ? cells_.count / before.count
                                                   : std::min(scale, cells_.count / after.count);
@@ -210,37 +176,51 @@ void SampledPart::drop_surplus_versions(const Retention& retention) {
     cells_.data_bytes = repeats_are_few ? data_bytes * after.data_bytes / before.data_bytes
                                         : std::min(data_bytes, cells_.data_bytes);
   dropped_writes_ += writes - cells_.count / columns_;
-  const double in_one_key = keys == 1 ? before.rows : most_versions;
+  const double in_one_key = keys == 1 ? before.rows : versions.most;
   hottest_row_writes_ += std::max(in_one_key - 1, repeats_are_few ? 0 : unseen_share * writes);
   repeats_seen_ = false;
 }
 
-void SampledPart::drop_expired(const Retention& retention) {
-  thread_local std::vector<char> protected_version;
-  protected_version.assign(sample_.size(), 0);
-  if (retention.min_versions > 0) {
-    count_versions(sample_, [&](std::size_t index, int newer) {
-      protected_version[index] = newer < retention.min_versions ? 1 : 0;
-    });
-  }
+// Takes from the totals the share that the sample loses. False if that is none.
+template <class Keep>
+bool SampledPart::drop_share(Keep keep) {
   const Cells before = sampled_cells();
   std::size_t index = 0;
-  keep_if([&](const SampledWrite& write) {
-    return protected_version[index++] != 0 || write.time >= retention.expired_before;
-  });
+  keep_if([&](const SampledWrite& write) { return keep(write, index++); });
   const Cells after = sampled_cells();
-  if (after.count == before.count) return;
+  if (after.count == before.count) return false;
   const double data_bytes = cells_.data_bytes * after.data_bytes / before.data_bytes;
   cells_ = cells_ * (after.count / before.count);
   cells_.data_bytes = data_bytes;
-  if (retention.min_versions == 0) oldest_ = retention.expired_before;
   forget_ends();
+  return true;
+}
+
+void SampledPart::drop_deleted(const Retention& retention) {
+  // A key that is here only as the part's first has lost its markers.
+  if (hash_limit_ != kAllHashes) lower_limit(hash_limit_);
+  const std::vector<bool> deleted = find_deleted(sample_);
+  drop_share([&](const SampledWrite& write, std::size_t index) {
+    return write.kind == CellKind::kPut ? !deleted[index] : !retention.meets_all_files;
+  });
+}
+
+void SampledPart::drop_expired(const Retention& retention) {
+  const Versions* versions =
+      retention.min_versions > 0 ? &count_versions(sample_, has_columns_) : nullptr;
+  const bool dropped = drop_share([&](const SampledWrite& write, std::size_t index) {
+    return write.time >= retention.expired_before ||
+           (versions != nullptr && versions->newer[index] < retention.min_versions);
+  });
+  if (dropped && retention.min_versions == 0) oldest_ = retention.expired_before;
 }
 
 void SampledPart::retain(const Retention& retention) {
   versions_ = retention.max_versions;
   if (std::exchange(mixes_limits_, false)) lower_limit(hash_limit_);
+  if (has_markers_) drop_deleted(retention);
   drop_surplus_versions(retention);
+  has_markers_ &= !retention.meets_all_files;
   if (retention.expired_before > oldest_) drop_expired(retention);
   if (sample_.size() > budget_->per_part_) thin();
   sample_.shrink();
@@ -257,6 +237,8 @@ bool SampledPart::absorb(const Part& newer) {
   cells_ += other.cells_;
   oldest_ = std::min(oldest_, other.oldest_);
   newest_ = std::max(newest_, other.newest_);
+  has_columns_ |= other.has_columns_;
+  has_markers_ |= other.has_markers_;
   dropped_writes_ += other.dropped_writes_;
   hottest_row_writes_ += other.hottest_row_writes_;
   for (const Key* end : {&other.first_, &other.last_}) {
@@ -321,13 +303,19 @@ double SampledPart::indivisible_share() const {
   std::string_view lowest;
   std::string_view highest;
   double at_an_end = 0;
+  double count = 0;
+  SampledWrite previous{};
   sample_.for_each([&](const SampledWrite& write) {
+    const bool same_write =
+        has_columns_ && write.key_hash == previous.key_hash && write.time == previous.time;
+    previous = write;
+    if (same_write) return;
+    count += 1;
     at_an_end += write.key <= lowest || write.key >= highest ? 1 : 0;
     lowest = lowest.empty() ? write.key : std::min(lowest, write.key);
     highest = std::max(highest, write.key);
   });
   // Among n random keys, about 2 ln n are a new lowest or highest.
-  const auto count = static_cast<double>(sample_.size());
   const double by_chance = 2 * std::log(count + 1);
   const double appended = count > 2 * by_chance ? (at_an_end - by_chance) / (count - by_chance) : 0;
   return std::clamp(

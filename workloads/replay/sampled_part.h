@@ -39,8 +39,8 @@ class SampleBudget {
 
 // Replayed rows. It keeps every write of the keys whose hash is under a falling limit, which
 // preserves overwrites as a sample of writes would not. While the limit has not fallen, all is
-// exact. After that, the first and last row are exact until a split or expiry cuts the part, and
-// the totals are exact unless keys repeat.
+// exact. After that, the first and last row are exact until a split, expiry or a delete cuts the
+// part, and the totals are exact unless keys repeat.
 class SampledPart final : public Part {
  public:
   SampledPart(SampleBudget& budget, const KeyRange& range, int columns, int versions);
@@ -61,7 +61,9 @@ class SampledPart final : public Part {
 
   // Writes must come in order of time, with keys in the range.
   void add(const SampledWrite& write) {
-    const double columns = columns_;
+    const double columns = write.cells(columns_);
+    has_columns_ |= write.column != 0 || write.kind != CellKind::kPut;
+    has_markers_ |= write.kind != CellKind::kPut;
     cells_ += {columns, 1, write.data_bytes, columns * static_cast<double>(write.key.size())};
     oldest_ = std::min(oldest_, write.time);
     newest_ = write.time;
@@ -70,8 +72,8 @@ class SampledPart final : public Part {
       ++budget_->used_;
       if (sample_.size() > thin_above_) thin();
     } else {
-      repeats_seen_ |= write.key_hash == last_skipped_hash_;
-      last_skipped_hash_ = write.key_hash;
+      repeats_seen_ |= write.cell_hash() == last_skipped_hash_;
+      last_skipped_hash_ = write.cell_hash();
       widen_ends(write.key);
     }
   }
@@ -110,6 +112,9 @@ class SampledPart final : public Part {
   void thin();
   void lower_limit(std::uint64_t limit);
   void drop_surplus_versions(const Retention& retention);
+  void drop_deleted(const Retention& retention);
+  template <class Keep>
+  bool drop_share(Keep keep);
   void drop_expired(const Retention& retention);
   const std::vector<SortedRow>& sorted() const;
 
@@ -120,6 +125,8 @@ class SampledPart final : public Part {
   std::uint32_t shared_prefix_;  // of all keys in the range
   int columns_;
   bool repeats_seen_ = false;
+  bool has_columns_ = false;  // a row may have several cells that are not versions of one another
+  bool has_markers_ = false;
   bool mixes_limits_ = false;           // absorbed parts were sampled more densely
   mutable std::size_t ends_cover_ = 0;  // the sample's size when the ends last took it in
   std::size_t thin_above_;

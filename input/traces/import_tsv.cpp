@@ -1,0 +1,150 @@
+// The input of HBase's ImportTsv: a row a line, without quotes, escapes or times.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <memory>
+#include <span>
+#include <utility>
+
+#include "input/line_reader.h"
+#include "input/traces/formats.h"
+#include "input/traces/names.h"
+#include "sim/base/text.h"
+
+namespace splitsim {
+namespace {
+
+constexpr std::string_view kRowKey = "HBASE_ROW_KEY";
+
+void cut_at(char separator, std::string_view line, std::vector<std::string_view>& fields) {
+  fields.clear();
+  for (std::size_t end = 0; end != std::string_view::npos; line.remove_prefix(end + 1)) {
+    end = line.find(separator);
+    fields.push_back(line.substr(0, end));
+    if (end == std::string_view::npos) break;
+  }
+}
+
+class ImportTsv final : public TraceReader {
+ public:
+  // `header` is the file's own line of columns, if it has one.
+  ImportTsv(TraceInput& input, std::string_view header, char separator)
+      : file_(input.spec.file),
+        lines_(file_, std::move(input.bytes)),
+        header_(header),
+        separator_(separator) {
+    facts_.clock = TraceFacts::Clock::kOrder;
+    const bool given = !input.spec.tsv_columns.empty();
+    cut_at(given ? ',' : separator, given ? input.spec.tsv_columns : header_, fields_);
+    read_columns(given ? file_.named_at : file_.at(1));
+  }
+
+  bool read_block(TraceBlock& block) override {
+    block.rows.clear();
+    const std::span<char> text = lines_.read_block(block.text, line_);
+    for (std::string_view rest(text.data(), text.size()); !rest.empty();) {
+      ++line_;
+      const std::string_view line = take_line(rest);
+      if (line.find_first_not_of(std::string{separator_, ' '}) != std::string_view::npos &&
+          line != header_)
+        add_line(line, block);
+    }
+    if (text.empty() && time_ == 0 && !first_fault_.empty())
+      throw InputError(file_.at(first_bad_line_), "ImportTsv would skip every line, this one as " +
+                                                      first_fault_ +
+                                                      "; check tsv_columns and tsv_separator");
+    return !text.empty();
+  }
+
+ private:
+  struct Column {
+    std::size_t place;
+    TraceRow cell;
+  };
+
+  void read_columns(const Origin& origin) {
+    TraceNames names(facts_);
+    width_ = fields_.size();
+    std::ranges::transform(fields_, fields_.begin(), trim);
+    for (std::size_t place = 0; place < width_; ++place) {
+      const std::string_view name = fields_[place];
+      if (name == kRowKey) key_place_ = place;
+      if (name == kRowKey || name == "HBASE_TS_KEY" || name == "HBASE_ATTRIBUTES_KEY" ||
+          name == "HBASE_CELL_VISIBILITY" || name == "HBASE_CELL_TTL")
+        continue;
+      const std::size_t colon = std::min(name.find(':'), name.size());
+      if (colon == 0)
+        throw InputError(origin, "a column of ImportTsv needs a family, as in d:name");
+      TraceRow cell{.family = names.family(name.substr(0, colon))};
+      cell.set_qualifier(name.substr(std::min(colon + 1, name.size())));
+      columns_.push_back({place, cell});
+    }
+    if (std::ranges::count(fields_, kRowKey) != 1 || columns_.empty())
+      throw InputError(origin,
+                       "ImportTsv's columns are one HBASE_ROW_KEY and at least one "
+                       "family:qualifier, as in HBASE_ROW_KEY,d:name");
+  }
+
+  std::string fault_of_line() const {
+    if (fields_.size() == 1) return "it has no separator";
+    if (fields_.size() > width_)
+      return fmt::format("it has {} fields for {} columns", fields_.size(), width_);
+    if (fields_.size() <= key_place_) return "it has no key";
+    const char* fault = fault_of_key(fields_[key_place_]);
+    return fault != nullptr ? fault : "";
+  }
+
+  void add_line(std::string_view line, TraceBlock& block) {
+    cut_at(separator_, line, fields_);
+    if (std::string fault = fault_of_line(); !fault.empty()) {
+      if (!first_fault_.empty()) return;
+      first_bad_line_ = line_;
+      first_fault_ = std::move(fault);
+      facts_.warnings.push_back(
+          file_.at(line_).short_text() +
+          ": bad lines were skipped, as by ImportTsv; this is the first, as " + first_fault_);
+      return;
+    }
+    bool continues = false;
+    for (const Column& column : columns_) {
+      if (column.place >= fields_.size()) break;
+      TraceRow& row = block.rows.emplace_back(column.cell);
+      row.time = time_;
+      row.set_key(fields_[key_place_]);
+      row.value_size = static_cast<std::uint32_t>(fields_[column.place].size());
+      row.continues_write = std::exchange(continues, true);
+    }
+    time_ += kSecond;
+  }
+
+  InputFile file_;
+  LineReader lines_;
+  std::string header_;
+  char separator_;
+  std::vector<Column> columns_;
+  std::size_t key_place_ = 0;
+  std::size_t width_ = 0;
+  std::vector<std::string_view> fields_;
+  std::int64_t line_ = 0;
+  Time time_ = 0;
+  std::int64_t first_bad_line_ = 0;
+  std::string first_fault_;
+};
+
+}  // namespace
+
+std::unique_ptr<TraceReader> open_import_tsv(TraceInput& input) {
+  std::string_view text = input.head;
+  text.remove_prefix(std::min(text.find_first_not_of("\r\n"), text.size()));
+  const std::string_view first = text.substr(0, text.find_first_of("\r\n"));
+  const bool has_header = first.find(kRowKey) != std::string_view::npos;
+  if (!has_header && input.spec.tsv_columns.empty()) return nullptr;
+  char separator = input.spec.tsv_separator;
+  if (const std::size_t other = first.find_first_of("\t,;|");
+      has_header && other != std::string_view::npos &&
+      first.find(separator) == std::string_view::npos)
+    separator = first[other];
+  return std::make_unique<ImportTsv>(input, has_header ? first : "", separator);
+}
+
+}  // namespace splitsim

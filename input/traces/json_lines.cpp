@@ -1,0 +1,76 @@
+// One JSON object a write, with members named as a table's columns are.
+#include <array>
+#include <map>
+#include <memory>
+
+#include "input/traces/formats.h"
+#include "input/traces/json_records.h"
+#include "input/traces/row_parser.h"
+
+namespace splitsim {
+namespace {
+
+class JsonLines final : public TraceReader {
+ public:
+  explicit JsonLines(TraceInput& input)
+      : spec_(input.spec),
+        records_(spec_.file, std::move(input.bytes), false),
+        parser_(spec_, facts_, [this] { return records_.origin(); }) {}
+
+  bool read_block(TraceBlock& block) override {
+    block.clear();
+    while (!block.is_full() && records_.next()) {
+      if (TraceRow row; parser_.parse(by_role(), row)) block.add(row);
+    }
+    return !block.rows.empty();
+  }
+
+ private:
+  Heading heading_for(const std::string& name) {
+    constexpr std::size_t kMostRemembered = 1000;
+    if (const auto known = headings_.find(name); known != headings_.end()) return known->second;
+    const Heading heading = heading_of(name, spec_);
+    if (headings_.size() < kMostRemembered && name.size() <= limits::kNameBytes)
+      headings_.emplace(name, heading);
+    return heading;
+  }
+
+  RoleFields by_role() {
+    RoleFields roles;
+    std::array<Heading, kRoles> best;
+    for (const JsonField& field : records_.fields()) {
+      if (field.depth > 1) continue;
+      const Heading heading = heading_for(field.name);
+      if (heading.role == kRoles ||
+          (roles[heading.role] && best[heading.role].rank <= heading.rank))
+        continue;
+      // A member "type" often holds something else.
+      if (heading.role == kOperation && field.name == "type" && !operation_named(field.text))
+        continue;
+      best[heading.role] = heading;
+      roles[heading.role] = field.text;
+    }
+    if (spec_.ignores_times) roles[kTime].reset();
+    if (!roles[kKey] || (!roles[kTime] && !spec_.ignores_times))
+      parser_.reject("expected an object with the members " + wanted_columns(spec_));
+    parser_.set_time_unit(best[kTime].in_milliseconds);
+    return roles;
+  }
+
+  TraceSpec spec_;
+  JsonRecords records_;
+  RowParser parser_;
+  std::map<std::string, Heading> headings_;
+};
+
+}  // namespace
+
+std::unique_ptr<TraceReader> open_json_lines(TraceInput& input) {
+  const std::size_t brace = input.head.find_first_not_of(" \t\r\n[\x1E");
+  if (brace == std::string::npos || input.head[brace] != '{') return nullptr;
+  const std::size_t quote = input.head.find_first_not_of(" \t\r\n", brace + 1);
+  if (quote == std::string::npos || input.head[quote] != '"') return nullptr;
+  return std::make_unique<JsonLines>(input);
+}
+
+}  // namespace splitsim
