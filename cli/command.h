@@ -28,6 +28,7 @@ struct Command {
   X(kExplainCommand)         \
   X(kTuneCommand)            \
   X(kPresplitCommand)        \
+  X(kConvertCommand)         \
   X(kReferenceCommand)
 // clang-format on
 

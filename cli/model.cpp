@@ -41,7 +41,7 @@ std::vector<Key> split_keys_of(const TableSpec& table, std::vector<std::string>&
   if (!table.presplit) return table.split_keys;
   const PresplitSpec& spec = *table.presplit;
   if (spec.keys)
-    return KeyWeights(read_all_weighted_keys(*spec.keys, spec.escaped, warnings))
+    return KeyWeights(read_all_weighted_keys(*spec.keys, spec.escaped, warnings, spec.salt))
         .quantiles(spec.regions);
   return presplit({spec.algorithm, spec.regions, spec.first, spec.last, spec.origin});
 }
@@ -171,8 +171,8 @@ void Model::add_load(const BulkLoadSpec& spec) {
   LoadModel& load = loads.emplace_back(
       LoadModel{.spec = &spec, .file_size = spec.file_size.value_or(site_maximum)});
   if (spec.key) load.key_template.emplace(*spec.key, scenario.files, warnings);
-  if (spec.keys)
-    load.real_keys = read_real_keys(*spec.keys, spec.escaped, spec.rows || spec.bytes, warnings);
+  if (spec.keys || spec.input)
+    load.real_rows = read_job_rows(spec, scenario.tables[spec.shape.table].descriptor, warnings);
   const HFileFormat& format =
       tables[spec.shape.table].definition->settings.families[spec.shape.family].format;
   if (load.rows(format) * std::min(1.0, load.row().data_bytes / load.file_size) > kMostFiles) {
@@ -186,10 +186,12 @@ void Model::add_load(const BulkLoadSpec& spec) {
   }
   for (const LoadModel& other : loads) {
     const BulkLoadSpec& earlier = *other.spec;
-    const bool same_keys = (spec.key && earlier.key && spec.key->text == earlier.key->text) ||
-                           (spec.keys && earlier.keys && spec.keys->path == earlier.keys->path);
-    if (&other != &load && same_keys && earlier.shape.table == spec.shape.table &&
-        earlier.shape.family == spec.shape.family)
+    const bool same_keys =
+        (spec.key && earlier.key && spec.key->text == earlier.key->text) ||
+        (spec.keys && earlier.keys && spec.keys->path == earlier.keys->path) ||
+        (spec.input && earlier.input && spec.input->identity() == earlier.input->identity());
+    if (&other != &load && same_keys && earlier.salt == spec.salt &&
+        earlier.shape.table == spec.shape.table && earlier.shape.family == spec.shape.family)
       load.earlier_alike.push_back(&other);
   }
 }

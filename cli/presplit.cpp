@@ -15,6 +15,7 @@
 #include "input/key_file.h"
 #include "input/limits.h"
 
+#include "input/salt.h"
 #include "policies/quantiles.h"
 
 namespace splitsim {
@@ -45,7 +46,9 @@ void cut_new_table(const Arguments& arguments) {
   std::vector<std::string> warnings;
   std::optional<KeyWeights> sample;
   if (const auto path = arguments.text("keys"))
-    sample.emplace(read_all_weighted_keys({*path, {"--keys"}}, arguments.has("escaped"), warnings));
+    sample.emplace(read_all_weighted_keys(
+        {*path, {"--keys"}}, arguments.has("escaped"), warnings,
+        static_cast<int>(arguments.integer("salt", 0, kMostSaltBuckets).value_or(0))));
   const bool by_sample = sample && algorithm == "quantile";
   if (by_sample)
     refuse_options(arguments, {"first", "last"},
@@ -83,9 +86,10 @@ void cut_new_table(const Arguments& arguments) {
 }
 
 void cut_existing_table(const std::string& path, const Arguments& arguments) {
-  refuse_options(arguments,
-                 {"algorithm", "regions", "keys", "escaped", "first", "last", "servers", "family"},
-                 "with a scenario, the cuts follow from its regions and bulk loads");
+  refuse_options(
+      arguments,
+      {"algorithm", "regions", "keys", "escaped", "salt", "first", "last", "servers", "family"},
+      "with a scenario, the cuts follow from its regions and bulk loads");
   const Scenario scenario = read_scenario(path, arguments.all("set"));
   const auto name = arguments.text("table");
   const int first_loaded = scenario.loads.empty() ? 0 : scenario.loads[0].shape.table;
@@ -146,6 +150,7 @@ const Command kPresplitCommand = {
          "A sample of real keys, one a line, each with a tab and a weight if you like. quantile "
          "needs it; the others are judged by it."},
         {"escaped", nullptr, "The keys in that file use \\xHH."},
+        {"salt", "N", "Salt those keys with N buckets, as a workload's `salt` does."},
         {"first", "KEY", "The lowest key, for hex, decimal, uniform and range."},
         {"last", "KEY", "The highest key."},
         {"servers", "N", "Warn if there are too few regions for N servers."},

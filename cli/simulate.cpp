@@ -126,9 +126,8 @@ RunResult simulate_run(const Model& model, const RunRequest& request) {
 
   cluster.run(std::min(scenario.duration, request.stop_at));
   RunResult result = recorder.conclude(cluster);
-  for (Replay& replay : replays) {
-    if (auto remark = replay.remark()) result.warnings.push_back(std::move(*remark));
-  }
+  for (Replay& replay : replays)
+    std::ranges::move(replay.warnings(), std::back_inserter(result.warnings));
   return result;
 }
 

@@ -1,13 +1,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <optional>
 #include <sstream>
 
 #include "input/limits.h"
 #include "input/line_reader.h"
 #include "input/named_columns.h"
 #include "input/scenario_sections.h"
+#include "input/trace_section.h"
 
 namespace splitsim {
 namespace {
@@ -122,6 +125,13 @@ BulkLoadSpec read_bulk_load(Section& section, const Scenario& scenario, Reading&
   const auto files = section.optional("files",
                                       "Or the prepared HFiles: the output of `hdfs dfs -ls -R`, or "
                                       "a table or list with the keys below.");
+  const auto input =
+      section.optional("input",
+                       "Or the job's input, with real keys and sizes: ImportTsv's, or any other "
+                       "[trace](traces.md); a sample if `rows` or `bytes` says more.");
+  const auto tsv_columns =
+      section.optional("tsv_columns", "ImportTsv's columns, as in `HBASE_ROW_KEY,d:a,d:b`.");
+  const auto tsv_separator = section.optional("tsv_separator", "What parts them. Default: a tab.");
   if (const auto rows = section.optional("rows", "How many rows the job writes."))
     load.rows = rows->number(1, 1e15);
   const auto bytes = section.optional("bytes", "Or their size on disk.");
@@ -130,9 +140,10 @@ BulkLoadSpec read_bulk_load(Section& section, const Scenario& scenario, Reading&
                                               "site's maximum region size, not the table's.")) {
     load.file_size = file_size->size(kKilobyte);
   }
-  const auto value_size = section.optional("value_size",
-                                           "Bytes of each value. It is needed unless `bytes` or "
-                                           "`files` gives the size; then the default is 1 KB.");
+  const auto value_size =
+      section.optional("value_size",
+                       "Bytes of each value. It is needed unless `bytes`, `input` or "
+                       "`files` gives the size; then the default is 1 KB.");
   if (const auto overwrite =
           section.optional("overwrite",
                            "The share of the rows that replace rows of the table. Default: worked "
@@ -140,21 +151,32 @@ BulkLoadSpec read_bulk_load(Section& section, const Scenario& scenario, Reading&
     load.overwrite = overwrite->number(0, 1);
   }
   load.escaped = section.value("escaped", "false", "The file of keys uses `\\xHH`.").flag();
+  load.salt = read_salt(section, "Salt the real keys, as a workload does.");
   section.finish();
 
   if (load.prepared > at) prepared->reject("the files cannot be prepared after they are loaded");
-  if ((key ? 1 : 0) + (keys ? 1 : 0) + (files ? 1 : 0) != 1)
-    throw InputError(load.origin, "the bulk load needs one of key, keys and files");
+  if (std::ranges::count(std::array{key, keys, files, input}, true,
+                         &std::optional<Value>::has_value) != 1)
+    throw InputError(load.origin, "the bulk load needs one of key, keys, input and files");
+  if (load.salt > 1 && !keys && !input)
+    throw InputError(load.origin, "salt is for the real keys of `keys` or `input`");
+  if (!input && (tsv_columns || tsv_separator))
+    throw InputError(load.origin, "tsv_columns and tsv_separator describe an `input`");
   if (bytes) load.bytes = bytes->size(1);
   if (bytes && load.rows) bytes->reject("give either rows or bytes");
   if (files && (bytes || load.rows || load.file_size))
     files->reject("a listing gives the sizes, so rows, bytes and file_size do not apply");
   if (key && !bytes && !load.rows)
     throw InputError(load.origin, "the bulk load needs rows or bytes");
-  if (!value_size && !bytes && !files)
+  if (!value_size && !bytes && !files && !input)
     throw InputError(load.origin, "the bulk load needs a value_size");
   load.value_size = value_size ? std::llround(value_size->size(0, limits::kValueBytes)) : kKilobyte;
   if (key) load.key = TemplateSpec{key->text(), load.escaped, reading.folder, key->origin()};
+  if (input) {
+    load.input = {.file = input->file(), .escaped = load.escaped};
+    if (value_size) load.input->value_size = load.value_size;
+    set_tsv_layout(tsv_columns, tsv_separator, *load.input);
+  }
   if (keys) load.keys = keys->file();
   if (files) load.files = read_prepared_files(*files, load.shape, scenario, reading);
   if (at > scenario.duration)

@@ -10,7 +10,7 @@
 #include "input/data_specs.h"
 #include "input/operation_specs.h"
 #include "input/section.h"
-#include "input/trace_reader.h"
+#include "input/trace_spec.h"
 #include "sim/settings/server_settings.h"
 
 namespace splitsim {
@@ -23,6 +23,7 @@ struct PresplitSpec {
   std::optional<InputFile> keys;  // for quantiles
   bool escaped = false;
   Origin origin;
+  int salt = 0;
 };
 
 struct TableSpec {

@@ -7,6 +7,7 @@
 #include "input/limits.h"
 #include "input/quantity.h"
 #include "input/scenario_sections.h"
+#include "input/trace_section.h"
 #include "sim/settings/descriptor_values.h"
 
 namespace splitsim {
@@ -65,6 +66,7 @@ PresplitSpec read_presplit(Section section) {
                                      "A sample of real keys, one a line, with or without a tab and "
                                      "a weight. `quantile` needs it.");
   presplit.escaped = section.value("escaped", "false", "That file uses `\\xHH`.").flag();
+  presplit.salt = read_salt(section, "Salt those keys, as a workload does.");
   section.finish();
   if (keys && (lower_case(presplit.algorithm) != "quantile" || presplit.first || presplit.last))
     keys->reject("this is for the quantile algorithm, which takes no first and last");

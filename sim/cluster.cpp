@@ -180,8 +180,7 @@ std::vector<double> Cluster::waiting_writes() const {
         waiting[region->info->table] += inflow.backlog.writes();
     }
   }
-  for (const RowSource* source : row_sources_)
-    waiting[source->table()] += static_cast<double>(source->waiting_rows());
+  for (const RowSource* source : row_sources_) source->add_waiting_writes(waiting);
   return waiting;
 }
 

@@ -90,9 +90,8 @@ class RowSource {
   virtual Time next_time() = 0;
   // Offers every row that is due by `time` to its region's Intake.
   virtual void send_until(Time time) = 0;
-  // Rows that were sent, and are neither accepted nor failed.
-  virtual std::int64_t waiting_rows() const = 0;
-  virtual int table() const = 0;
+  // Adds, by table, the writes that were sent and are neither accepted nor failed.
+  virtual void add_waiting_writes(std::vector<double>& waiting) const = 0;
 };
 
 }  // namespace splitsim

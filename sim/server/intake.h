@@ -38,13 +38,13 @@ class Intake {
   void stop_accepting(Region& region);
 
   // One replayed row for a region that accepts, on a server that holds no writes. The caller has
-  // put it in the store's `rows`.
-  void add_row(Region& region, Store& store, const Load& load, Time now) {
+  // put it in the store's `rows`. `writes` is 0 for the further cells of one write.
+  void add_row(Region& region, Store& store, const Load& load, double writes, Time now) {
     const double batches = region.last_batch != now ? 1 : 0;
     region.last_batch = now;
     region.sequence_id += batches;
-    region.hosted->tally.writes += 1;
-    count_writes(region, 1, 0);
+    region.hosted->tally.writes += writes;
+    count_writes(region, writes, 0);
     gate_.add_logged(wal_bytes(load, batches));
     const bool first = store.memstore.empty();
     add_to_memstore(region, store, load, 1);

@@ -110,6 +110,7 @@ StoreFile merge_files(const Store& store, std::uint32_t compaction, const Select
   }
   Retention retention = store.retention(now);
   retention.meets_oldest_file = store.files.front().compaction == compaction;
+  retention.meets_all_files = selection.all_files;
   merged.content.retain(retention);
   if (cells > 0) merged.sequence_id_bytes = static_cast<float>(id_bytes / cells);
   seal(merged, store.family->format, now);

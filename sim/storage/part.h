@@ -15,6 +15,7 @@ struct Retention {
   int min_versions;
   Time expired_before;
   bool meets_oldest_file = false;  // so loaded rows meet those that they overwrite
+  bool meets_all_files = false;    // so delete markers have done their work, and go
 };
 
 // The cells that one source of writes put into a file. HBase's rules need only their totals and

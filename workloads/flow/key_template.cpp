@@ -101,9 +101,11 @@ void KeyTemplate::add_part(std::string_view text, const Key& next_literal, const
     WeightedKeys keys;
     const auto doubt = read_weighted_keys(
         files.emplace_back(locate(std::string(trim(arguments)), spec.folder, spec.origin)),
-        spec.escaped_files, [&](std::string_view key, double weight) {
+        spec.escaped_files,
+        [&](std::string_view key, double weight) {
           keys.emplace_back(Key(key) + next_literal, weight);
-        });
+        },
+        spec.salt);
     if (doubt) warnings.push_back(*doubt);
     return add({choice_field(std::move(keys))});
   }

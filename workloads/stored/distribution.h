@@ -6,7 +6,6 @@
 #include <string_view>
 #include <vector>
 
-#include "input/byte_source.h"
 #include "sim/base/key.h"
 
 namespace splitsim {
@@ -38,15 +37,5 @@ const Alphabet& alphabet_of(const std::vector<std::string_view>& keys);
 
 // Keys of the alphabet, evenly through the range.
 DistributionRef spread_over(const KeyRange& range, const Alphabet& alphabet);
-
-struct RealKeys {
-  DistributionRef distribution;
-  double rows;  // distinct keys, or the sum of their weights
-  double mean_length;
-};
-
-// A long file is sampled by the keys' hashes. If `is_sample`, more keys lie between those given.
-RealKeys read_real_keys(const InputFile& file, bool escaped, bool is_sample,
-                        std::vector<std::string>& warnings);
 
 }  // namespace splitsim
