@@ -3,6 +3,7 @@ project(splitsim VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "Simulator of HBase r
 
 option(SPLITSIM_TESTS "Build the tests and benchmarks" OFF)
 option(SPLITSIM_WARNINGS_AS_ERRORS "Fail on a compiler warning" OFF)
+option(SPLITSIM_MPI "Build the library that spreads runs over Open MPI" OFF)
 option(SPLITSIM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 option(SPLITSIM_INSTALL "Make the rules for installing" ${PROJECT_IS_TOP_LEVEL})
@@ -21,6 +22,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE ON)
 
 find_package(Boost REQUIRED COMPONENTS program_options)
+find_package(cereal REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(HDF5 REQUIRED COMPONENTS C)
@@ -61,7 +63,7 @@ splitsim_layer(policies USES sim input PRIVATE Boost::headers)
 splitsim_layer(workloads USES sim input)
 splitsim_layer(analysis USES sim PRIVATE Boost::headers HDF5::HDF5 nlohmann_json::nlohmann_json
   pugixml::pugixml Eigen3::Eigen)
-splitsim_layer(cli USES sim input policies workloads analysis PRIVATE Boost::program_options
+splitsim_layer(cli USES sim input policies workloads analysis PRIVATE Boost::program_options cereal::cereal
   ${CMAKE_DL_LIBS})
 
 include(cmake/embed.cmake)
@@ -76,6 +78,10 @@ target_link_libraries(splitsim PRIVATE splitsim_cli)
 # Large clusters run up to a tenth faster with it. The sanitizers bring their own allocator.
 if(jemalloc_FOUND AND NOT SPLITSIM_SANITIZE)
   target_link_libraries(splitsim PRIVATE PkgConfig::jemalloc)
+endif()
+
+if(SPLITSIM_MPI)
+  include(cmake/mpi.cmake)
 endif()
 
 include(cmake/library.cmake)

@@ -92,7 +92,7 @@ Verdict judge(const Assertion& assertion, std::vector<Measurement> runs) {
         fmt::format(", {} {}: {} with seed {}", words, print(limit),
                     deciding.cut_short ? "the run was stopped for overload" : print(deciding.value),
                     deciding.seed);
-    if (excess > 0) verdict.text += ", at about " + print_duration(deciding.broke_limit_at);
+    if (excess > 0) verdict.text += ", broken at about " + print_duration(deciding.broke_limit_at);
   };
   if (assertion.min) test(*assertion.min, -1, "at least");
   if (assertion.max) test(*assertion.max, +1, "at most");

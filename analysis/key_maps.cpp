@@ -55,6 +55,16 @@ void add_stream(KeyMap& map, const Stream& stream, Time duration) {
   }
 }
 
+void add_rows(KeyMap& map, const RowSample& sample, Time duration) {
+  for (const RowSample::Row& row : sample.rows()) {
+    if (row.table != map.table) continue;
+    const auto column =
+        static_cast<std::size_t>(row.time * static_cast<Time>(kColumns) / (duration + 1));
+    map.writes[std::ranges::upper_bound(map.row_starts, row.key) - map.row_starts.begin() - 1].at(
+        column) += sample.weight();
+  }
+}
+
 }  // namespace
 
 std::vector<KeyMap> map_keys(Cluster& cluster, const Checkpoint& end) {
@@ -73,6 +83,7 @@ std::vector<KeyMap> map_keys(Cluster& cluster, const Checkpoint& end) {
     KeyMap& map = maps.emplace_back(empty_map(table, cluster.regions_of(table)));
     for (const Stream* stream : cluster.table(table).streams)
       add_stream(map, *stream, cluster.now());
+    add_rows(map, *cluster.row_sample(), cluster.now());
   }
   return maps;
 }

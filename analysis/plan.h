@@ -54,6 +54,7 @@ struct Tuning {
   TableDescriptor table;
   CostFormula formula;
   std::size_t plans_tried = 0;
+  int table_index = 0;
   // On seeds that the search did not use, and in the same order: the present plan, and then others
   // from the best on.
   std::vector<JudgedPlan> finalists;

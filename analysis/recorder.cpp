@@ -25,6 +25,7 @@ void Recorder::start(Cluster& cluster) {
       for (RegionServer* server : cluster.servers()) server->restart_peaks();
     });
   }
+  if (options_.keeps_key_maps) cluster.row_sample() = &rows_;
   sampler_.start(cluster);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/sampler.h"
+#include "sim/row_sample.h"
 
 namespace splitsim {
 
@@ -16,7 +17,9 @@ struct RecorderOptions {
 class Recorder final : public Observer, public Actor {
  public:
   Recorder(RecorderOptions options, int user_tables)
-      : options_(std::move(options)), sampler_(options_.sampling, user_tables), user_tables_(user_tables) {}
+      : options_(std::move(options)),
+        sampler_(options_.sampling, user_tables),
+        user_tables_(user_tables) {}
 
   void start(Cluster& cluster) override;
   void observe(Event event) override;
@@ -27,6 +30,7 @@ class Recorder final : public Observer, public Actor {
   Sampler sampler_;
   int user_tables_;
   std::vector<Event> events_;
+  RowSample rows_;
 };
 
 }  // namespace splitsim

@@ -140,6 +140,8 @@ std::vector<std::string> remedies_for(const Story& story) {
   }
   for (const Hotspot& hotspot : story.run().hotspots) {
     if (hotspot.table != story.table || !hotspot.range.contains(story.key)) continue;
+    if (hotspot.end < story.run().duration && hotspot.hot_time < story.run().duration / 10)
+      continue;
     add(fmt::format("The key lies in a hotspot that outlived {}: {}",
                     counted(hotspot.splits_survived, "split"), hotspot.advice));
   }

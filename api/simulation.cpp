@@ -5,26 +5,22 @@
 #include <optional>
 
 #include "analysis/figures.h"
-#include "cli/study_job.h"
+#include "analysis/output/formats.h"
+#include "cli/workshop.h"
 #include "sim/base/text.h"
 
 namespace splitsim {
 namespace {
 
 // The command line's own checks and defaults then apply.
-RunOptions checked(const SimulationOptions& options, std::uint64_t default_seed) {
+Study study_of(const std::string& path, const SimulationOptions& options) {
   std::vector<std::string> words = {"--runs=" + std::to_string(options.runs)};
   if (options.seed) words.push_back("--seed=" + std::to_string(*options.seed));
   if (options.jobs) words.push_back("--jobs=" + std::to_string(*options.jobs));
-  return run_options(Arguments(words, study_options("", {})), 1, default_seed);
-}
-
-Study study_of(const std::string& path, const SimulationOptions& options) {
-  Scenario scenario = read_scenario(path, options.set);
-  const RunOptions run = checked(options, scenario.seed);
-  SharedTraces pipes;
-  pipes.copy(scenario, run.runs > 1);
-  return simulate(Model(std::move(scenario)), run);
+  const Arguments arguments(words, run_options("", {}));
+  Workshop workshop(arguments, 1);
+  const auto model = workshop.model_of(read_scenario(path, options.set), workshop.runs() > 1);
+  return simulate(*model, {workshop.first_seed(model->scenario), workshop.runs(), workshop.jobs()});
 }
 
 template <class Items>

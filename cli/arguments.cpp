@@ -58,8 +58,15 @@ std::string Arguments::help() const {
 
 bool Arguments::has(const std::string& name) const { return parsed_->values.count(name) > 0; }
 
+Words Arguments::given() const {
+  Words names;
+  for (const auto& [name, value] : parsed_->values) names.push_back(name);
+  return names;
+}
+
 Words Arguments::all(const std::string& name) const {
-  return has(name) ? parsed_->values[name].as<Words>() : Words();
+  const auto* words = boost::any_cast<Words>(&parsed_->values[name].value());
+  return words != nullptr ? *words : Words();
 }
 
 std::optional<std::string> Arguments::text(const std::string& name) const {

@@ -27,6 +27,7 @@ class Arguments {
 
   std::vector<std::string> operands() const { return all("operand"); }
   bool has(const std::string& name) const;
+  std::vector<std::string> given() const;  // the options' names, in alphabetical order
   std::vector<std::string> all(const std::string& name) const;
   // Of an option that is given twice, the last counts.
   std::optional<std::string> text(const std::string& name) const;

@@ -51,8 +51,7 @@ class Check {
     if (const auto path = arguments_.text("junit"))
       junit_file = output_file(*path, inputs, "--junit");
 
-    workshop_.run(trials_);
-    workshop_.tidy_up();
+    workshop_.finish(trials_);
     for (std::size_t i = 0; i < gates_.size(); ++i) judge_gate(gates_[i], trials_[i]);
     if (junit_file) junit_file->publish({to_junit(checked_)});
     if (baseline_file) {

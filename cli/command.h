@@ -27,6 +27,7 @@ struct Command {
   X(kCheckCommand)           \
   X(kExplainCommand)         \
   X(kTuneCommand)            \
+  X(kGatherCommand)          \
   X(kPresplitCommand)        \
   X(kConvertCommand)         \
   X(kReferenceCommand)

@@ -17,7 +17,6 @@ namespace {
 
 constexpr int kDefaultRuns = 10;
 
-
 std::optional<DailyHours> given_peak_hours(const Arguments& arguments) {
   const auto text = arguments.text("peak-hours");
   if (!text) return std::nullopt;
@@ -41,25 +40,27 @@ Outcome compare(const Arguments& arguments) {
   std::deque<Trial> trials;
   std::vector<const Trial*> compared;
   for (const NamedScenario& variant : variants) {
-    compared.push_back(&trials.emplace_back(TrialSpec{.name = variant.name,
-                  .make_model = [&workshop, &variant] { return workshop.model_of(variant.scenario, true); },
-                  .first_seed = workshop.first_seed(variants[0].scenario),
-                  .runs = workshop.runs(),
-                  .whole_runs = arguments.has("out") ? 1 : 0,
-                  .is_drawn = arguments.has("out"),
-                  .is_compared = true}));
+    compared.push_back(&trials.emplace_back(TrialSpec{
+        .name = variant.name,
+        .make_model = [&workshop, &variant] { return workshop.model_of(variant.scenario, true); },
+        .first_seed = workshop.first_seed(variants[0].scenario),
+        .runs = workshop.runs(),
+        .whole_runs = arguments.has("out") ? 1 : 0,
+        .is_drawn = arguments.has("out"),
+        .is_compared = true}));
     trials.back().model();  // a fault in any variant must show before the first run
   }
   const std::optional<OutputFolder> folder = workshop.output_folder(kResultFiles);
   std::optional<Sweep> sweep;
   if (arguments.has("sensitivity")) sweep = add_sweep_trials(variants, workshop, trials);
-  workshop.run(trials);
-  workshop.tidy_up();
+  workshop.finish(trials);
 
   Comparison comparison = comparison_of(compared, peak_hours);
   comparison.sweep = std::move(sweep);
   if (comparison.sweep) add_sweep_costs(comparison, trials);
-  if (folder) folder->publish({to_json(comparison), to_events_csv(comparison), to_hdf5(comparison), to_report(comparison)});
+  if (folder)
+    folder->publish({to_json(comparison), to_events_csv(comparison), to_hdf5(comparison),
+                     to_report(comparison)});
   print_warnings(comparison.warnings);
   print_result(arguments.has("json") ? to_json(comparison) : to_terminal_text(comparison));
   return Outcome::kDone;
@@ -69,18 +70,20 @@ Outcome compare(const Arguments& arguments) {
 
 const Command kCompareCommand = {
     "compare", "SCENARIO...", "Run policies, settings or scenarios on the same seeds.",
-    study_options("Make N runs of each, with consecutive seeds. Default: 10.",
-                  {{"policies", "P1,P2",
-                    "Try these split policies. Default, for one scenario and no --vary: "
-                    "constant,increasing,stepping,managed, and those of any --plugin."},
-                   {"table", "NAME", "Try the policies on this table only."},
-                   {"vary", "PATH=V1,V2", "Try these values, as for --set. May be repeated."},
-                   {"peak-hours", "FROM-TO",
-                    "The daily hours that matter most. Default: the busiest eight, or 9-17 if none "
-                    "stand out."},
-                   {"sensitivity", nullptr, "Also vary the hardware and the write volume, and say which guess matters."},
-{"json", nullptr, "Print the result as JSON."},
-{"out", "DIR", "Also write report.html, summary.json, events.csv and run.h5 in DIR."}}),
+    study_options(
+        "Make N runs of each, with consecutive seeds. Default: 10.",
+        {{"policies", "P1,P2",
+          "Try these split policies. Default, for one scenario and no --vary: "
+          "constant,increasing,stepping,managed, and those of any --plugin."},
+         {"table", "NAME", "Try the policies on this table only."},
+         {"vary", "PATH=V1,V2", "Try these values, as for --set. May be repeated."},
+         {"peak-hours", "FROM-TO",
+          "The daily hours that matter most. Default: the busiest eight, or 9-17 if none "
+          "stand out."},
+         {"sensitivity", nullptr,
+          "Also vary the hardware and the write volume, and say which guess matters."},
+         {"json", nullptr, "Print the result as JSON."},
+         {"out", "DIR", "Also write report.html, summary.json, events.csv and run.h5 in DIR."}}),
     compare};
 
 }  // namespace splitsim

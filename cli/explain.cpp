@@ -52,8 +52,7 @@ Outcome explain(const Arguments& arguments) {
                                     .whole_runs = 1,
                                     .stop_at = moment_of(arguments, model->scenario),
                                     .followed_key = TableKey{table, *key}});
-  workshop.run(trials);
-  workshop.tidy_up();
+  workshop.finish(trials);
 
   const Story story = tell_story(trial.study(), table, *key);
   print_warnings(all_warnings(trial.study()));
@@ -66,12 +65,12 @@ Outcome explain(const Arguments& arguments) {
 
 const Command kExplainCommand = {
     "explain", "SCENARIO", "Say why the region that holds a key split, or why it has not.",
-    study_options("Add the table's figures over N seeds. The story is the first's. Default: 1.",
-                  {{"key", "KEY", "A row key, with \\xHH for any byte."},
-                   {"table", "NAME", "Its table, if the scenario has several."},
-                   {"at", "TIME", "Tell the story up to this time. Default: the end."},
-                   {"all", nullptr, "Leave no ancestor and no check out of a long story."},
-                   {"json", nullptr, "Print the whole story as JSON."}}),
+    run_options("Add the table's figures over N seeds. The story is the first's. Default: 1.",
+                {{"key", "KEY", "A row key, with \\xHH for any byte."},
+                 {"table", "NAME", "Its table, if the scenario has several."},
+                 {"at", "TIME", "Tell the story up to this time. Default: the end."},
+                 {"all", nullptr, "Leave no ancestor and no check out of a long story."},
+                 {"json", nullptr, "Print the whole story as JSON."}}),
     explain};
 
 }  // namespace splitsim

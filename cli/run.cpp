@@ -27,8 +27,7 @@ Outcome run(const Arguments& arguments) {
                                     .whole_runs = wants_json ? workshop.runs() : 1,
                                     .is_drawn = folder.has_value(),
                                     .is_compared = folder.has_value()});
-  workshop.run(trials);
-  workshop.tidy_up();
+  workshop.finish(trials);
 
   const Study& study = trial.study();
   const std::string json = wants_json ? to_json(study) : "";

@@ -9,7 +9,6 @@
 #include "cli/runner.h"
 #include "policies/balancer/balancer.h"
 #include "policies/managed_splitter.h"
-
 #include "sim/cluster.h"
 #include "workloads/flow/template_stream.h"
 #include "workloads/replay/replay.h"
@@ -17,7 +16,6 @@
 
 namespace splitsim {
 namespace {
-
 
 // Below this, sharing the servers among threads costs more than it saves.
 constexpr std::size_t kRegionsPerThread = 500;
@@ -83,14 +81,20 @@ int threads_within_run(const Model& model, int most) {
   std::size_t regions = 0;
   for (const TableModel& table : model.tables) regions += table.split_keys.size() + 1;
   for (const TableSpec& table : model.scenario.tables) regions += table.regions.size();
-  return std::max(1, std::min({most, model.scenario.servers, static_cast<int>(regions / kRegionsPerThread)}));
+  return std::max(
+      1, std::min({most, model.scenario.servers, static_cast<int>(regions / kRegionsPerThread)}));
 }
 
 RecorderOptions recorder_options(const Model& model, const RunRequest& request) {
   const AnalysisSpec& analysis = model.scenario.analysis;
-  RecorderOptions options{.sampling = {analysis.sample_interval, model.scenario.duration, request.keeps_server_series, {}, request.on_progress},
+  RecorderOptions options{.sampling = {analysis.sample_interval,
+                                       model.scenario.duration,
+                                       request.keeps_server_series,
+                                       {},
+                                       request.on_progress},
                           .storm_rules = {analysis.storm_window, analysis.storm_splits},
-                          .keeps_key_maps = request.keeps_key_maps, .keeps_data_profiles = request.keeps_data_profiles};
+                          .keeps_key_maps = request.keeps_key_maps,
+                          .keeps_data_profiles = request.keeps_data_profiles};
   if (request.keeps_checkpoints) options.sampling.checkpointed_scopes = {-1};
   // Every command stops at the periods, so that a seed gives the same run in each.
   for (const Assertion& assertion : model.assertions) {
@@ -133,9 +137,12 @@ RunResult simulate_run(const Model& model, const RunRequest& request) {
 
 Study simulate(const Model& model, const RunOptions& options) {
   std::deque<Trial> trials;
-  trials.emplace_back(TrialSpec{.make_model = borrowed(model), .first_seed = options.first_seed, .runs = options.runs,
-                                .whole_runs = options.runs, .probe = options.probe});
-  Runner(options.jobs).run(trials);
+  trials.emplace_back(TrialSpec{.make_model = borrowed(model),
+                                .first_seed = options.first_seed,
+                                .runs = options.runs,
+                                .whole_runs = options.runs,
+                                .probe = options.probe});
+  run_trials(trials, options.jobs);
   return std::move(trials[0].study());
 }
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <deque>
 #include <optional>
 
 #include "analysis/output/formats.h"
@@ -44,14 +45,15 @@ Outcome tune(const Arguments& arguments) {
   names.emplace_back("tuned.toml");
   const std::optional<OutputFolder> folder = workshop.output_folder(names);
 
-  const auto [tuning, table] = search_plans(document, *present, workshop, folder.has_value());
-  workshop.tidy_up();
+  const Tuning tuning = search_plans(document, *present, workshop, folder.has_value());
+  std::deque<Trial> none;
+  workshop.finish(none);
   if (folder) {
     std::vector<std::string> contents = {to_json(tuning), to_events_csv(tuning.comparison),
                                          to_hdf5(tuning.comparison), to_report(tuning)};
     std::ranges::move(plan_files(tuning), std::back_inserter(contents));
     contents.push_back(heading_of(tuning, "# ") +
-                       relocated_text(with_plan(document, table, tuning.best().plan),
+                       relocated_text(with_plan(document, tuning.table_index, tuning.best().plan),
                                       present->scenario.files, *arguments.text("out")));
     folder->publish(contents);
   }

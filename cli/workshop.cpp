@@ -1,16 +1,16 @@
 #include "cli/workshop.h"
 
 #include <algorithm>
+#include <deque>
 #include <limits>
 #include <memory>
 #include <optional>
-#include <thread>
 
 #include "input/limits.h"
 
 namespace splitsim {
 
-std::vector<Option> study_options(const char* runs_help, const std::vector<Option>& own) {
+std::vector<Option> run_options(const char* runs_help, const std::vector<Option>& own) {
   std::vector<Option> options = {
       {"seed", "N", "Seed the first run with N, in place of the scenario's seed."},
       {"runs", "N", runs_help},
@@ -20,6 +20,15 @@ std::vector<Option> study_options(const char* runs_help, const std::vector<Optio
        "or an HBase setting by its own name. May be repeated."},
   };
   options.insert(options.end(), own.begin(), own.end());
+  return options;
+}
+
+std::vector<Option> study_options(const char* runs_help, const std::vector<Option>& own) {
+  std::vector<Option> options = run_options(runs_help, own);
+  options.push_back(
+      {"store", "DIR", "Keep each finished run in DIR, and make only those that it lacks."});
+  options.push_back(
+      {"shard", "I/N", "Make only the Ith of N shares of the runs, from 1, for gather."});
   return options;
 }
 
@@ -37,8 +46,21 @@ Workshop::Workshop(const Arguments& arguments, int default_runs)
     : arguments_(arguments),
       seed_(arguments.integer("seed", 0, std::numeric_limits<std::int64_t>::max() - limits::kRuns)),
       runs_(static_cast<int>(arguments.integer("runs", 1, limits::kRuns).value_or(default_runs))),
-      runner_(static_cast<int>(arguments.integer("jobs", 1, 1024)
-                                   .value_or(std::max(1U, std::thread::hardware_concurrency())))) {}
+      jobs_(static_cast<int>(arguments.integer("jobs", 1, 1024).value_or(own_cores()))) {}
+
+Spreader& Workshop::spreader() {
+  return spreader_ ? *spreader_ : spreader_.emplace(arguments_, jobs_);
+}
+
+void Workshop::run(std::deque<Trial>& trials, const std::string& news) {
+  if (spreader().leads()) print_note(news);
+  spreader().run(trials, inputs_, false);
+}
+
+void Workshop::finish(std::deque<Trial>& trials) {
+  spreader().run(trials, inputs_, true);
+  traces_.reset();  // its scratch folder would outlive a broken pipe
+}
 
 std::shared_ptr<const Model> Workshop::model_of(Scenario scenario, bool runs_again) {
   std::unique_lock lock(mutex_);

@@ -7,12 +7,14 @@
 
 #include "cli/arguments.h"
 #include "cli/output.h"
-#include "cli/runner.h"
 #include "cli/shared_traces.h"
+#include "cli/spread/spreader.h"
 
 namespace splitsim {
 
 // --seed, --runs, --jobs and --set, followed by a command's own.
+std::vector<Option> run_options(const char* runs_help, const std::vector<Option>& own);
+// The same with --store and --shard.
 std::vector<Option> study_options(const char* runs_help, const std::vector<Option>& own);
 
 // Refuses a scenario with a limit whose period the run does not reach, as that would test nothing.
@@ -23,25 +25,28 @@ class Workshop {
   Workshop(const Arguments& arguments, int default_runs);
 
   int runs() const { return runs_; }
+  int jobs() const { return jobs_; }
   std::uint64_t first_seed(const Scenario& scenario) const { return seed_.value_or(scenario.seed); }
 
   // From any thread. `runs_again` says that its traces are read by more than one run in all.
   std::shared_ptr<const Model> model_of(Scenario scenario, bool runs_again);
-  // Where --out points, if it is given. It must not replace a file of any model made so far.
+  const std::vector<InputFile>& inputs() const { return inputs_; }  // of the models so far
+  // Where --out points, if it is given. It must not replace one of those inputs.
   std::optional<OutputFolder> output_folder(std::vector<std::string> names) const;
-  const std::vector<InputFile>& inputs() const { return inputs_; }
 
-  void run(std::deque<Trial>& trials) const { runner_.run(trials); }
-  // For runs that every process of a study needs before it knows its share.
-  void run_here(std::deque<Trial>& trials) const { runner_.run(trials); }
-  // Call after the last run, so that no scratch folder outlives a broken pipe.
-  void tidy_up() { traces_.reset(); }
+  // A batch on whose results the next depends. `news` goes to standard error.
+  void run(std::deque<Trial>& trials, const std::string& news);
+  // The last batch, which may be empty. It returns only in the process that gives the result.
+  void finish(std::deque<Trial>& trials);
 
  private:
+  Spreader& spreader();
+
   const Arguments& arguments_;
   std::optional<std::uint64_t> seed_;
   int runs_;
-  Runner runner_;
+  int jobs_;
+  std::optional<Spreader> spreader_;
   std::mutex mutex_;
   std::optional<SharedTraces> traces_{std::in_place};
   std::vector<InputFile> inputs_;

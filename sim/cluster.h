@@ -14,6 +14,7 @@
 #include "sim/base/workers.h"
 #include "sim/cluster_spec.h"
 #include "sim/master/master.h"
+#include "sim/row_sample.h"
 #include "sim/server/region_server.h"
 
 namespace splitsim {
@@ -31,6 +32,9 @@ class Cluster {
   Table& add_table(const TableDefinition& definition);
   void add_stream(const Stream& stream);
   void add_rows(RowSource& source) { row_sources_.push_back(&source); }
+
+  // Row sources offer it each row that they send, if it is set.
+  RowSample*& row_sample() { return row_sample_; }
 
   // Runs until `end` or stop(), and then reports what is still under way.
   void run(Time end);
@@ -92,6 +96,7 @@ class Cluster {
   std::vector<RegionServer*> servers_;
   std::deque<Table> tables_;
   std::vector<RowSource*> row_sources_;
+  RowSample* row_sample_ = nullptr;
 
   // A server that may call on the Master at any moment is watched: it keeps in step with that
   // clock.

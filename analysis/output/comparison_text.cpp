@@ -72,33 +72,37 @@ Passage against_the_first(const Comparison& comparison, const Variant& variant) 
   return passage;
 }
 
+std::string names_of(const std::vector<const Variant*>& variants, std::string_view between) {
+  std::vector<std::string_view> names;
+  for (const Variant* variant : variants) names.emplace_back(variant->name);
+  return fmt::format("{}", fmt::join(names, between));
+}
+
 Passage ranking(const Comparison& comparison) {
-  std::map<const Variant*, std::vector<std::string>> leads;
-  std::size_t contested = 0;
+  std::map<std::vector<const Variant*>, std::vector<std::string_view>> figures_by_leaders;
+  std::vector<const Variant*> unbeaten;
+  for (const Variant& variant : comparison.variants) unbeaten.push_back(&variant);
   for (std::size_t cost = 0; cost < comparison.variants[0].costs.size(); ++cost) {
     const std::vector<const Variant*> leaders = leaders_in(comparison, cost);
     if (leaders.empty() || leaders.size() == comparison.variants.size()) continue;
-    ++contested;
-    for (const Variant* leader : leaders)
-      leads[leader].push_back(std::string(leader->costs[cost].name) +
-                              (leaders.size() > 1 ? " (shared)" : ""));
+    figures_by_leaders[leaders].push_back(leaders[0]->costs[cost].name);
+    std::erase_if(unbeaten, [&leaders](const Variant* variant) {
+      return std::ranges::count(leaders, variant) == 0;
+    });
   }
-  Passage passage{"Where each is lowest, beyond noise"};
-  std::vector<std::string> unbeaten;
-  for (const Variant& variant : comparison.variants) {
-    const std::vector<std::string>& figures = leads[&variant];
-    if (figures.size() == contested) unbeaten.push_back(variant.name);
-    if (contested > 0)
-      passage.findings.push_back(
-          {variant.name,
-           figures.empty() ? "Nowhere." : fmt::format("{}.", fmt::join(figures, ", "))});
+  Passage passage{
+      "The verdict",
+      {{"Overall",
+        figures_by_leaders.empty() ? "These seeds show no difference beyond noise."
+        : unbeaten.empty()
+            ? "None is lowest in everything, so choose by the figures that matter to you."
+            : fmt::format("Nothing beats {} in any figure.", names_of(unbeaten, " or "))}}};
+  for (const auto& [leaders, figures] : figures_by_leaders) {
+    passage.findings.push_back(
+        {"Lowest", fmt::format("{} {} in {}.", names_of(leaders, " and "),
+                               leaders.size() > 1 ? "are level, and lowest" : "is lowest",
+                               fmt::join(figures, ", "))});
   }
-  passage.findings.push_back(
-      {"Verdict",
-       contested == 0 ? "These seeds show no difference beyond noise."
-       : unbeaten.empty()
-           ? "None is lowest in everything, so choose by the figures that matter to you."
-           : fmt::format("Nothing beats {} in any figure.", fmt::join(unbeaten, " or "))});
   return passage;
 }
 

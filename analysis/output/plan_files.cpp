@@ -71,8 +71,7 @@ std::string schedule(const Tuning& tuning) {
   std::set<Key> left(plan.keys->begin(), plan.keys->end());
   const RunResult& run = tuning.comparison.variants[tuning.chosen].first_run.runs[0];
   for (const Event& event : run.events) {
-    if (event.kind != EventKind::kSplit || run.tables[event.table].name != tuning.table.name)
-      continue;
+    if (event.kind != EventKind::kSplit || event.table != tuning.table_index) continue;
     const Key& key = event.related.back()->range.start;
     if (left.erase(key) > 0)
       text +=

@@ -40,7 +40,7 @@ void add_passages(pugi::xml_node body, std::vector<Passage> passages) {
   std::erase_if(passages, [](const Passage& passage) { return passage.findings.empty(); });
   for (const Passage& passage : passages) {
     pugi::xml_node details = body.append_child("details");
-    if (&passage == passages.data() || passage.title == "Warnings" || passages.size() <= 3)
+    if (&passage == passages.data() || passage.title == "Warnings" || passages.size() <= 5)
       details.append_attribute("open");
     add(details, "summary", passage.title);
     pugi::xml_node list = details.append_child("dl");

@@ -63,8 +63,8 @@ Passage life_of(const Chapter& chapter, bool in_full) {
       passage.findings.push_back({print_duration(event->began), describe(*event)});
     } else if (index == kOfEachKind.first) {
       passage.findings.push_back(
-          {"...", fmt::format("{} more of the kind {}, which --all lists.",
-                              count - kOfEachKind.first - kOfEachKind.last, name_of(event->kind))});
+          {"...", fmt::format("{} more like this, which --all lists.",
+                              count - kOfEachKind.first - kOfEachKind.last)});
     }
   }
   passage.findings.push_back({"Work", work_of(chapter)});
@@ -76,10 +76,11 @@ Passage settings(const Story& story) {
   for (const EffectiveSetting* setting : story.settings) {
     const bool by_attribute = !setting->masked_name.empty();
     passage.findings.push_back(
-        {setting->source,
-         fmt::format("{} = {}{}{}", by_attribute ? setting->masked_name : setting->declared.name,
+        {setting->source == "default" ? "Default" : "Set",
+         fmt::format("{} = {}{}{}{}", by_attribute ? setting->masked_name : setting->declared.name,
                      setting->value.starts_with("org.") ? simple_class_name(setting->value)
                                                         : setting->value,
+                     setting->source == "default" ? "" : " (" + setting->source + ")",
                      by_attribute ? ", an attribute of " + setting->scope : "",
                      setting->masked ? fmt::format(", which beats {} ({})", setting->declared.name,
                                                    setting->masked->short_text())
@@ -106,7 +107,7 @@ Passage over_seeds(const Story& story) {
     const Unit unit = figure_named(name).unit;
     passage.findings.push_back(
         {topic,
-         fmt::format("{} is {} at the median, and from {} to {} (seed {}).", name,
+         fmt::format("{}: median {}, lowest {}, highest {} with seed {}.", name,
                      print_figure(unit, figure_of(median_summary(story.study, story.table), name)),
                      print_figure(unit, of_run(*lowest)), print_figure(unit, of_run(*highest)),
                      highest->seed)});

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <limits>
 
 #include "sim/base/text.h"
@@ -45,13 +46,12 @@ std::string answer_of(const Story& story) {
   const FinalRegion& state = followed.state;
   std::string text = "It has not split.";
   if (const Event* origin = story.chapters.back().origin) {
-    const auto ancestors = static_cast<double>(story.chapters.size() - 1);
+    const auto alike = std::ranges::count_if(story.chapters, [origin](const Chapter& each) {
+      return each.origin != nullptr && each.origin->kind == origin->kind;
+    });
     text = fmt::format(
         "It came from a {} at {}{}: {}.", name_of(origin->kind), print_duration(origin->time),
-        ancestors > 1
-            ? fmt::format(", the last of {} splits and merges on this key", print_count(ancestors))
-            : "",
-        origin->reason);
+        alike > 1 ? fmt::format(", the last of {} for this key", alike) : "", origin->reason);
   }
   text += " It now has " + against(state.judged_bytes, state.threshold);
   if (!state.oversized) return text + "." + longest_block(story);

@@ -55,6 +55,29 @@ std::string trade_of(const Tuning& tuning, std::size_t other) {
   return text;
 }
 
+// A plan can be cheap for having put its splits off until just after the run.
+std::string horizon_of(const Tuning& tuning) {
+  constexpr double kNear = 0.8;
+  const Study& study = tuning.comparison.variants[tuning.chosen].first_run;
+  double regions = 0;
+  double near = 0;
+  for (const FinalRegion& region : study.runs[0].regions) {
+    if (region.info->table != tuning.table_index) continue;
+    ++regions;
+    near +=
+        static_cast<double>(region.judged_bytes) >= kNear * static_cast<double>(region.threshold)
+            ? 1
+            : 0;
+  }
+  std::string text =
+      fmt::format("This holds for the scenario's {}.", print_duration(study.duration));
+  if (2 * near <= regions) return text;
+  return text + fmt::format(
+                    " By then {} of {} are within a fifth of their threshold, so if writes go on, "
+                    "tune a longer duration.",
+                    near, counted(regions, "region"));
+}
+
 Passage success(const Tuning& tuning) {
   const JudgedPlan& best = tuning.best();
   Passage passage{"The cheapest plan for " + tuning.table.name + " that keeps the limits",
@@ -65,6 +88,7 @@ Passage success(const Tuning& tuning) {
          fmt::format("{:.2f} times that of the present plan, which {}.", best.cost,
                      tuning.finalists[0].holds() ? "keeps the limits too" : "misses them")});
   for (const Verdict& verdict : best.verdicts) passage.findings.push_back({"Keeps", verdict.text});
+  passage.findings.push_back({"Horizon", horizon_of(tuning)});
   return passage;
 }
 

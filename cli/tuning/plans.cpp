@@ -45,7 +45,7 @@ class Proposer {
   std::vector<Proposal> propose() {
     std::vector<Proposal> proposals = {{{}, 0}};
     for (const Plan& rule : rules()) {
-      for (const int regions : region_counts(rule.size)) {
+      for (const int regions : region_counts(rule)) {
         Plan plan = rule;
         plan.table_exists = !scenario_.tables[table_].regions.empty();
         plan.cutting = calm_pace(scenario_.analysis);
@@ -71,9 +71,12 @@ class Proposer {
   }
 
   int changes_in(const Plan& plan) const {
+    constexpr int kForStartingASplitter = 4;
     return static_cast<int>(plan.policy != present_policy_->name) +
            static_cast<int>(plan.size != definition_.settings.max_file_size.bytes) +
-           static_cast<int>(plan.is_managed() || is_managed_now()) +
+           (is_managed_now()    ? 1
+            : plan.is_managed() ? kForStartingASplitter
+                                : 0) +
            static_cast<int>(plan.keys != nullptr);
   }
 
@@ -146,16 +149,19 @@ class Proposer {
     return plans;
   }
 
-  // As it is; two on each server; and enough for all the data, or for a quarter of it.
-  std::vector<int> region_counts(std::int64_t size) const {
+  // As it is; two on each server; enough for all the data; and for a policy, a quarter or twice
+  // that.
+  std::vector<int> region_counts(const Plan& rule) const {
     const double servers = scenario_.servers;
     const auto enough_for = [&](double bytes) {
-      const double each = std::ceil(bytes / (kFill * static_cast<double>(size)) / servers);
+      const double each = std::ceil(bytes / (kFill * static_cast<double>(rule.size)) / servers);
       return static_cast<int>(
           std::min(100e3, servers * std::clamp<double>(each, 2, kMostRegionsPerServer)));
     };
-    return given_or(scenario_.tune.regions,
-                    {0, enough_for(0), enough_for(profile_.bytes / 4), enough_for(profile_.bytes)});
+    std::vector<int> counts = {0, enough_for(0), enough_for(profile_.bytes)};
+    if (!rule.is_managed())
+      counts.insert(counts.end(), {enough_for(profile_.bytes / 4), enough_for(2 * profile_.bytes)});
+    return given_or(scenario_.tune.regions, counts);
   }
 
   std::shared_ptr<const std::vector<Key>> keys_for(int regions) {

@@ -47,14 +47,14 @@ class Search {
       formula_.weights.emplace_back(&figure_named(name), weight);
   }
 
-  SearchResult run() {
+  Tuning run() {
     survey();
     screen();
     for (int round = 0; round < kMostRounds && winner() == nullptr; ++round) {
       while (retests_ < kMostRounds + round && has_untested_promise()) retest();
-      confirm(pick(&Candidate::confirmed, 2, round));
+      confirm(pick(&Candidate::confirmed, 1 + round, round));
     }
-    return {conclude(), table_};
+    return conclude();
   }
 
  private:
@@ -65,7 +65,7 @@ class Search {
                                             .whole_runs = 1,
                                             .is_judged = true,
                                             .is_profiled = true});
-    workshop_.run_here(batch);
+    run_trials(batch, workshop_.jobs());  // in every process, as the plans follow from it
     const RunResult& run = survey_->study().runs[0];
     table_ = static_cast<int>(std::ranges::max_element(run.data_profiles, {}, &DataProfile::bytes) -
                               run.data_profiles.begin());
@@ -116,13 +116,12 @@ class Search {
   }
 
   void screen() {
-    print_note(fmt::format("trying {} for {}",
-                           counted(static_cast<double>(candidates_.size()), "plan"),
-                           present_.tables[table_].definition->name));
     std::deque<Trial>& batch = batches_.emplace_back();
     for (Candidate& candidate : candidates_)
       candidate.searched = &batch.emplace_back(trial_of(candidate.plan, search_seed_, 1));
-    workshop_.run(batch);
+    workshop_.run(
+        batch, fmt::format("trying {} for {}", counted(static_cast<double>(batch.size()), "plan"),
+                           present_.tables[table_].definition->name));
     for (Candidate& candidate : candidates_) grade(candidate);
   }
 
@@ -167,12 +166,13 @@ class Search {
   void retest() {
     ++retests_;
     const std::vector<Candidate*> picked = pick(&Candidate::retested, 10, 2);
-    print_note(fmt::format("trying {} on {} more seeds",
-                           counted(static_cast<double>(picked.size()), "plan"), kRetestSeeds));
+
     std::deque<Trial> batch;
     for (const Candidate* each : picked)
       batch.emplace_back(trial_of(each->plan, search_seed_ + 1, kRetestSeeds));
-    workshop_.run(batch);
+    workshop_.run(batch,
+                  fmt::format("trying {} on {} more seeds",
+                              counted(static_cast<double>(batch.size()), "plan"), kRetestSeeds));
     for (std::size_t i = 0; i < picked.size(); ++i) {
       picked[i]->searched->absorb(batch[i]);
       picked[i]->retested = true;
@@ -198,10 +198,9 @@ class Search {
       each->confirmed = &batch.emplace_back(std::move(spec));
     }
     if (batch.empty()) return;
-    print_note(fmt::format("confirming {} on {}",
-                           counted(static_cast<double>(batch.size()), "plan"),
-                           counted(workshop_.runs(), "fresh seed")));
-    workshop_.run(batch);
+    workshop_.run(batch, fmt::format("confirming {} on {}",
+                                     counted(static_cast<double>(batch.size()), "plan"),
+                                     counted(workshop_.runs(), "fresh seed")));
   }
 
   const Candidate* winner() {
@@ -245,6 +244,7 @@ class Search {
     tuning.comparison = comparison_of(trials, std::nullopt);
     tuning.comparison.warnings = all_warnings(best->confirmed->study());
     if (!tuning.best().holds()) diagnose(tuning, *best);
+    tuning.table_index = table_;
     return tuning;
   }
 
@@ -287,8 +287,7 @@ class Search {
 
 }  // namespace
 
-SearchResult search_plans(const Node& document, const Model& present, Workshop& workshop,
-                          bool is_drawn) {
+Tuning search_plans(const Node& document, const Model& present, Workshop& workshop, bool is_drawn) {
   return Search(document, present, workshop, is_drawn).run();
 }
 

@@ -5,13 +5,9 @@
 
 namespace splitsim {
 
-struct SearchResult {
-  Tuning tuning;
-  int table;
-};
-
-// Tries every proposal on one seed and the promising ones on a few more. The best are then confirmed
-// on the workshop's seeds, which the search leaves unused. `present` is the document's model.
-SearchResult search_plans(const Node& document, const Model& present, Workshop& workshop, bool is_drawn);
+// Tries every proposal on one seed and the promising ones on a few more. The best are then
+// confirmed on the workshop's seeds, which the search leaves unused. `present` is the document's
+// model.
+Tuning search_plans(const Node& document, const Model& present, Workshop& workshop, bool is_drawn);
 
 }  // namespace splitsim

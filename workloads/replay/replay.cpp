@@ -125,6 +125,11 @@ void Replay::prefetch_targets(const RoutedRows& group) const {
 }
 
 void Replay::send_fresh(const RoutedRows& group) {
+  if (RowSample* sample = cluster_.row_sample()) {
+    for (const TraceRow& row : group.rows) {
+      if (!row.continues_write) sample->offer(row.time, row.table, row.key());
+    }
+  }
   prefetch_targets(group);
   for (std::size_t i = 0; i < group.rows.size(); ++i) {
     const TraceRow& row = group.rows[i];

@@ -1,8 +1,10 @@
 // Charts that share one axis of time, and the marks that are drawn on them.
 'use strict';
 
-const LINES = [{ink: 'first', dashes: []}, {ink: 'second', dashes: [7, 3]}, {ink: 'faint', dashes: [2, 3]}];
-const TICKS = [0.01, 0.1, 0.5, 1, 2, 5, 10, 30, 60, 120, 300, 600, 1800, 3600, 7200, 10800, 21600, 43200];
+const LINES =
+    [{ink: 'first', dashes: []}, {ink: 'second', dashes: [7, 3]}, {ink: 'faint', dashes: [2, 3]}];
+const TICKS =
+    [0.01, 0.1, 0.5, 1, 2, 5, 10, 30, 60, 120, 300, 600, 1800, 3600, 7200, 10800, 21600, 43200];
 TICKS.push(...[1, 2, 5, 10, 30, 60, 180, 365, 730].map((days) => days * 86400));
 
 const timeAxis = {
@@ -14,15 +16,18 @@ const timeAxis = {
     const length = Math.min(this.whole[1], Math.max(to - from, this.whole[1] / 1e5));
     const start = Math.max(0, Math.min(from, this.whole[1] - length));
     this.shown = [start, start + length];
-    for (const {graph, valueRange} of this.charts) graph.updateOptions({dateWindow: this.shown, valueRange});
+    for (const {graph, valueRange} of this.charts)
+      graph.updateOptions({dateWindow: this.shown, valueRange});
     this.onChange();
   },
 };
 
 function timeTicks(from, to, pixels) {
-  const step = TICKS.find((each) => (each / (to - from)) * pixels >= 80) ?? to - from;
+  const step =
+      TICKS.find((each) => (each / (to - from)) * pixels >= (pixels < 400 ? 50 : 90)) ?? to - from;
   const ticks = [];
-  for (let i = Math.ceil(from / step); i * step <= to; ++i) ticks.push({v: i * step, label: inWords.seconds(i * step, step)});
+  for (let i = Math.ceil(from / step); i * step <= to; ++i)
+    ticks.push({v: i * step, label: inWords.seconds(i * step, step)});
   return ticks;
 }
 
@@ -33,7 +38,9 @@ function valueTicks(unit) {
     const power = 10 ** Math.floor(Math.log10(least));
     let step = [1, 2, 5, 10].find((each) => each * power >= least) * power * scale;
     if (unit === 'count' && high >= 1) step = Math.max(1, step);
-    return Array.from({length: Math.floor(high / step) + 1}, (_, i) => ({v: i * step, label: inWords[unit](i * step)}));
+    return Array.from(
+        {length: Math.floor(high / step) + 1},
+        (_, i) => ({v: i * step, label: inWords[unit](i * step)}));
   };
 }
 
@@ -66,7 +73,10 @@ function strokeLine(context, ink, width, dashes, ...ends) {
   context.restore();
 }
 
-const lineEntries = (names) => names.map((name, i) => [name, (context) => strokeLine(context, colour(LINES[i].ink), 2, LINES[i].dashes, 0, 6, 26, 6)]);
+const lineEntries = (names) => names.map(
+    (name, i) =>
+        [name,
+         (context) => strokeLine(context, colour(LINES[i].ink), 2, LINES[i].dashes, 0, 6, 26, 6)]);
 
 function drawStorm(context, left, top, width, height) {
   context.fillStyle = `${colour('storm')}38`;
@@ -84,7 +94,18 @@ function drawDot(context, x, y, radius, fill, outline) {
 }
 
 // `rows` are [x, value...]. `draw` paints below the lines, and `describe` words a point.
-function addPlot(figure, {rows, names = [''], unit = 'count', top, height = 150, margin = 104, draw, describe, options = {}, axes = {}}) {
+function addPlot(figure, {
+  rows,
+  names = [''],
+  unit = 'count',
+  top,
+  height = 150,
+  margin = 104,
+  draw,
+  describe,
+  options = {},
+  axes = {}
+}) {
   const plot = addElement(figure, 'div', '', 'plot');
   plot.style.height = `${height}px`;
   plot.setAttribute('role', 'img');
@@ -93,7 +114,8 @@ function addPlot(figure, {rows, names = [''], unit = 'count', top, height = 150,
   const labels = names.map((_, i) => `y${i}`);
   const graph = new Dygraph(plot, rows, {
     labels: ['x', ...labels],
-    series: Object.fromEntries(labels.map((label, i) => [label, {color: colour(LINES[i].ink), strokePattern: LINES[i].dashes}])),
+    series: Object.fromEntries(labels.map(
+        (label, i) => [label, {color: colour(LINES[i].ink), strokePattern: LINES[i].dashes}])),
     valueRange,
     strokeWidth: 1.6,
     legend: 'never',
@@ -102,7 +124,10 @@ function addPlot(figure, {rows, names = [''], unit = 'count', top, height = 150,
     gridLineColor: colour('rule'),
     gridLineWidth: 1,
     axisLineColor: colour('faint'),
-    axes: {x: {ticker: timeTicks, drawGrid: false, axisLabelWidth: 90, ...axes.x}, y: {ticker: valueTicks(unit), axisLabelWidth: margin, ...axes.y}},
+    axes: {
+      x: {ticker: timeTicks, drawGrid: false, axisLabelWidth: 90, ...axes.x},
+      y: {ticker: valueTicks(unit), axisLabelWidth: margin, ...axes.y}
+    },
     underlayCallback(context, area, self) {
       context.save();
       context.beginPath();
@@ -116,7 +141,9 @@ function addPlot(figure, {rows, names = [''], unit = 'count', top, height = 150,
   plot.addEventListener('mousemove', (event) => {
     const box = plot.getBoundingClientRect();
     const [x, y] = [event.clientX - box.left, event.clientY - box.top];
-    const text = x < graph.getArea().x ? '' : plot.describeMark?.(x, y) || describe(...graph.toDataCoords(x, y));
+    const text = x < graph.getArea().x ?
+        '' :
+        plot.describeMark?.(x, y) || describe(...graph.toDataCoords(x, y));
     showTip(text, event.clientX, event.clientY);
   });
   plot.addEventListener('mouseleave', () => showTip('', 0, 0));
@@ -127,11 +154,15 @@ function addTimePlot(figure, spec) {
   const describeRow = (time) => {
     const row = spec.rows.find((each) => each[0] >= time) ?? spec.rows.at(-1);
     const words = (value) => [value].flat().map(inWords[spec.unit ?? 'count']).join(' / ');
-    return [`At ${inWords.seconds(row[0])}`, ...spec.names.map((name, i) => `${name}: ${words(row[i + 1])}`)].join('\n');
+    return [
+      `At ${inWords.seconds(row[0])}`,
+      ...spec.names.map((name, i) => `${name}: ${words(row[i + 1])}`)
+    ].join('\n');
   };
   const chart = addPlot(figure, {
     ...spec,
-    describe: (time, value) => (spec.describe ?? describeRow)(time, value) + (spec.remark?.(time) ?? ''),
+    describe: (time, value) =>
+        (spec.describe ?? describeRow)(time, value) + (spec.remark?.(time) ?? ''),
     options: {
       dateWindow: timeAxis.shown,
       zoomCallback: (from, to) => timeAxis.show(from, to),
@@ -143,7 +174,8 @@ function addTimePlot(figure, spec) {
   return chart;
 }
 
-// Lets the pointer and the arrow keys reach each split of a chart. `heightOf` gives its value there.
+// Lets the pointer and the arrow keys reach each split of a chart. `heightOf` gives its value
+// there.
 function addSplitTips({plot, graph}, splits, heightOf) {
   if (splits.length === 0) return;
   const ring = Object.assign(addElement(plot, 'div', '', 'ring'), {hidden: true});
@@ -154,9 +186,11 @@ function addSplitTips({plot, graph}, splits, heightOf) {
     ring.hidden = !split;
     if (!split) return '';
     [ring.style.left, ring.style.top] = placeOf(split).map((at) => `${at}px`);
-    return `Split at ${inWords.seconds(split.time, 1)} on server ${split.server}, at the key '${split.key}':\n${split.reason}.`;
+    return `Split at ${inWords.seconds(split.time, 1)} on server ${split.server}, at the key '${
+        split.key}':\n${split.reason}.`;
   };
-  const inView = () => splits.filter(({time}) => time >= timeAxis.shown[0] && time <= timeAxis.shown[1]);
+  const inView = () =>
+      splits.filter(({time}) => time >= timeAxis.shown[0] && time <= timeAxis.shown[1]);
   const step = (by) => {
     const shown = inView();
     const text = pick(shown[Math.max(0, Math.min(shown.length - 1, shown.indexOf(current) + by))]);
@@ -177,5 +211,6 @@ function addSplitTips({plot, graph}, splits, heightOf) {
     event.preventDefault();
     step(by);
   });
-  for (const name of ['blur', 'mouseleave']) plot.addEventListener(name, () => showTip(pick(null), 0, 0));
+  for (const name of ['blur', 'mouseleave'])
+    plot.addEventListener(name, () => showTip(pick(null), 0, 0));
 }

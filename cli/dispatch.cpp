@@ -1,0 +1,58 @@
+#include "cli/dispatch.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "cli/help.h"
+#include "cli/output.h"
+#include "cli/plugins.h"
+#include "cli/spread/spreader.h"
+#include "sim/base/text.h"
+#include "splitsim/version.h"
+
+namespace splitsim {
+namespace {
+
+Outcome answer(const std::string& text) {
+  print_result(text);
+  return Outcome::kDone;
+}
+
+}  // namespace
+
+const Command* find_command(std::string_view name) {
+  const auto* found = std::ranges::find(kCommands, name, &Command::name);
+  return found != kCommands.end() ? *found : nullptr;
+}
+
+Outcome execute(const Command& command, const std::vector<std::string>& words,
+                const std::vector<Option>& extra_options) {
+  std::vector<Option> options = options_of(command);
+  options.insert(options.end(), extra_options.begin(), extra_options.end());
+  const Arguments arguments(words, options);
+  if (arguments.has("help"))
+    return answer(
+        fmt::format("Usage: {}\n\n{}\n\n{}", usage_of(command), command.purpose, arguments.help()));
+  for (const std::string& path : arguments.all("plugin")) load_plugin(path);
+  try {
+    return command.execute(arguments);
+  } catch (const ShareDone&) {
+    return Outcome::kDone;
+  }
+}
+
+Outcome dispatch(const std::vector<std::string>& words) {
+  if (words.empty()) throw InputError({}, "no command given\n\n" + overview());
+  if (words[0] == "--help" || words[0] == "-h" || words[0] == "help") return answer(overview());
+  if (words[0] == "--version") return answer("splitsim " SPLITSIM_VERSION "\n");
+  if (words[0] == "--manual-page") return answer(manual_page());
+  if (words[0] == "--bash-completion") return answer(bash_completion());
+  if (const Command* command = find_command(words[0]))
+    return execute(*command, {words.begin() + 1, words.end()});
+  std::vector<std::string> names;
+  for (const Command* command : kCommands) names.emplace_back(command->name);
+  throw InputError({}, "there is no command " + in_quotes(words[0]) + suggestion(words[0], names));
+}
+
+}  // namespace splitsim
