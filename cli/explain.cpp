@@ -14,11 +14,9 @@ namespace {
 
 int table_of(const Arguments& arguments, const Scenario& scenario) {
   if (const auto table = table_option(arguments, scenario)) return *table;
-  if (scenario.tables.size() == 1) return 0;
-  std::vector<std::string> names;
-  for (const TableSpec& table : scenario.tables) names.push_back(table.descriptor.name);
-  throw InputError({"--table"}, fmt::format("the scenario has several tables; name one of {}",
-                                            fmt::join(names, ", ")));
+  if (scenario.tables.size() > 1)
+    print_warnings({"the key is taken to be of the first table, " + scenario.tables[0].descriptor.name + "; --table names another"});
+  return 0;
 }
 
 Time moment_of(const Arguments& arguments, const Scenario& scenario) {
@@ -67,7 +65,7 @@ const Command kExplainCommand = {
     "explain", "SCENARIO", "Say why the region that holds a key split, or why it has not.",
     run_options("Add the table's figures over N seeds. The story is the first's. Default: 1.",
                 {{"key", "KEY", "A row key, with \\xHH for any byte."},
-                 {"table", "NAME", "Its table, if the scenario has several."},
+                 {"table", "NAME", "Its table. Default: the first."},
                  {"at", "TIME", "Tell the story up to this time. Default: the end."},
                  {"all", nullptr, "Leave no ancestor and no check out of a long story."},
                  {"json", nullptr, "Print the whole story as JSON."}}),

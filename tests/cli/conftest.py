@@ -7,6 +7,9 @@ from pathlib import Path
 
 import pytest
 
+PROJECT = Path(__file__).resolve().parents[2]
+long_running = pytest.mark.skipif("SPLITSIM_QUICK" in os.environ, reason="too slow when sanitized")
+
 # One region takes 100 writes of 10 KB a second, and splits several times.
 SCENARIO = """\
 duration = "10min"

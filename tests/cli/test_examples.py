@@ -1,13 +1,13 @@
 """The scenarios, the manual's commands and its reference page."""
 
-import os
 import re
 import subprocess
 from pathlib import Path
 
 import pytest
 
-PROJECT = Path(__file__).resolve().parents[2]
+from conftest import PROJECT, long_running
+
 SCENARIOS = sorted((PROJECT / "scenarios").rglob("*.toml"))
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
 COMMANDS = [
@@ -17,7 +17,6 @@ COMMANDS = [
     for line in block.replace("\\\n", "").splitlines()
     if "build/splitsim" in line and "validation/" not in line
 ]
-long_running = pytest.mark.skipif("SPLITSIM_QUICK" in os.environ, reason="too slow when sanitized")
 
 
 @long_running
