@@ -57,6 +57,8 @@ endif()
 
 include(cmake/layer.cmake)
 splitsim_layer(sim PRIVATE Boost::headers)
+# A vector load of two fields just after a store to one of them stalls the processor.
+target_compile_options(splitsim_sim PRIVATE -fno-tree-slp-vectorize)
 splitsim_layer(input USES sim PRIVATE PkgConfig::toml PkgConfig::zstd pugixml::pugixml ZLIB::ZLIB
   nlohmann_json::nlohmann_json)
 splitsim_layer(policies USES sim input PRIVATE Boost::headers)

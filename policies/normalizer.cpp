@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "sim/base/prefetch.h"
 #include "sim/base/text.h"
 #include "sim/cluster.h"
 
@@ -60,6 +61,7 @@ class Normalizer final : public Actor {
   void survey(const RegionServer& server, const std::vector<const NormalizerRules*>& rules,
               std::vector<Overview>& stretches) const {
     stretches.clear();
+    prefetch(server.reports().data(), server.reports().size() * sizeof(RegionReport));
     const Time last_report = last_report_of(server);
     const auto end = server.reports().end();
     for (auto report = server.reports().begin(); report != end;) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "sim/server/warm_up.h"
+
 namespace splitsim {
 namespace {
 
@@ -106,24 +108,34 @@ RegionServer& Cluster::caught_up(RegionServer& server) const {
 void Cluster::catch_up() {
   find_watched();
   for (RegionServer* server : watched_) server->run_until(now_);
-  const auto catch_up_one = [this](RegionServer& server) {
-    if (server.regions().size() * servers_.size() > kRegionsThatStayInCache)
-      server.warm_up_until(now_);
-    server.run_until(now_);
-    server.intake().settle_refusing_regions();
-    server.gate().update_all();
-  };
   // Replayed rows share their sample's budget across servers, and a second call finds little to do.
-  if (std::exchange(caught_up_at_, now_) < now_ && row_sources_.empty()) {
-    for_each_server(catch_up_one);
-  } else {
-    for (RegionServer* server : servers_) catch_up_one(*server);
-  }
+  const bool runs_far = std::exchange(caught_up_at_, now_) < now_ && row_sources_.empty();
+  const auto catch_up_group = [this, runs_far](std::span<RegionServer* const> group) {
+    if (runs_far && group.front()->regions().size() * servers_.size() > kRegionsThatStayInCache)
+      warm_up(group, now_);
+    for (RegionServer* server : group) {
+      server->run_until(now_);
+      server->intake().settle_refusing_regions();
+      server->gate().update_all();
+    }
+  };
+  runs_far ? for_each_group(catch_up_group) : catch_up_group(servers_);
   pass_on_events();
 }
 
+// Small enough that the threads finish together.
+void Cluster::for_each_group(const std::function<void(std::span<RegionServer* const>)>& look) {
+  const std::size_t size = std::clamp<std::size_t>(servers_.size() / 50, 1, 8);
+  workers_.for_each((servers_.size() + size - 1) / size, [&](std::size_t group) {
+    const std::span rest = std::span(servers_).subspan(group * size);
+    look(rest.first(std::min(size, rest.size())));
+  });
+}
+
 void Cluster::for_each_server(const std::function<void(RegionServer&)>& look) {
-  workers_.for_each(servers_.size(), [&](std::size_t index) { look(*servers_[index]); });
+  for_each_group([&](std::span<RegionServer* const> group) {
+    for (RegionServer* server : group) look(*server);
+  });
 }
 
 void Cluster::pass_on_events() {

@@ -79,6 +79,8 @@ class Cluster {
   void redefine(int table, const TableDefinition& definition) {
     tables_[table].definition = &definition;
   }
+  // The same for a few servers at a time.
+  void for_each_group(const std::function<void(std::span<RegionServer* const>)>& look);
   void find_watched();
   Time next_stop();
   void send_rows_until(Time time);

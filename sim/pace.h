@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "sim/base/time.h"
@@ -44,9 +45,7 @@ class Pace {
   const Step& last_step_that(Predicate holds) const {
     const Step* last = steps_.data();
     if (last == &steps_.back() || !holds(last[1])) return *last;
-    for (std::size_t left = steps_.size(); left > 1; left -= left / 2)
-      last = holds(last[left / 2]) ? last + left / 2 : last;
-    return *last;
+    return std::ranges::partition_point(steps_, holds)[-1];
   }
 
   std::vector<Step> steps_ = {{0, 0, 0}};

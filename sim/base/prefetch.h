@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <vector>
 
 namespace splitsim {
 
@@ -13,6 +14,12 @@ inline void prefetch(const void* begin, std::size_t bytes = 1) {
   if (bytes > 1) __builtin_prefetch(first + bytes - 1);
   // GCC takes a function that only prefetches for one without effect, and drops its calls.
   asm volatile("");
+}
+
+// The first item of a list that is mostly short, or the place for it.
+template <class Item>
+void prefetch_front(const std::vector<Item>& items) {
+  prefetch(items.data(), sizeof(Item));
 }
 
 }  // namespace splitsim

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <limits>
+#include <span>
 #include <utility>
 
 #include "sim/server/region_server.h"
+#include "sim/server/warm_up.h"
 
 namespace splitsim {
 namespace {
@@ -125,6 +127,7 @@ bool Compactor::select(Request& request, bool by_user) {
   request.selection = select_compaction(store, {server_.now(), by_user, off_peak});
   const FileRun run = request.selection.files;
   if (run.size() == 0) return false;
+  splitsim::warm_up(std::span<const StoreFile>(store.files).subspan(run.begin, run.size()));
   request.compaction = ++selections_;
   for (std::size_t i = run.begin; i < run.end; ++i) store.files[i].compaction = request.compaction;
   store.files_compacting += static_cast<int>(run.size());

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "sim/base/java_heap.h"
+#include "sim/base/prefetch.h"
 #include "sim/server/region.h"
 #include "sim/storage/compaction_selection.h"
 
@@ -42,6 +43,11 @@ class Compactor {
   void restart_peak() { longest_queue_ = queued(); }
   // Counts the wait of requests that are still queued.
   void end_waits();
+
+  void warm_up() const {
+    prefetch_front(short_queue_.items());
+    prefetch_front(running_);
+  }
 
  private:
   struct Request {

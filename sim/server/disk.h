@@ -4,6 +4,7 @@
 #include <limits>
 #include <vector>
 
+#include "sim/base/prefetch.h"
 #include "sim/base/time.h"
 
 namespace splitsim {
@@ -42,6 +43,8 @@ class Disk {
 
   // Ends the job that is due, and tells the Flusher or the Compactor.
   void finish_due_job();
+
+  void warm_up() const { prefetch_front(jobs_); }
 
  private:
   struct Job {

@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "sim/server/region_server.h"
-#include "sim/server/warm_up.h"
 
 namespace splitsim {
 namespace {
@@ -219,7 +218,6 @@ bool Flusher::start(Region& region, FlushTrigger trigger, StoreSet stores, bool 
     if ((stores >> i & 1) == 0) continue;
     store.last_flush = server_.now();
     if (store.memstore.empty()) continue;
-    warm_up_contents(store);
     snapshot(region, store);
     work.overhead += hardware.flush_overhead;
     work.bytes += static_cast<double>(store.flushing->bytes);

@@ -4,6 +4,7 @@
 #include <limits>
 #include <vector>
 
+#include "sim/base/prefetch.h"
 #include "sim/event.h"
 #include "sim/server/inflow.h"
 
@@ -51,6 +52,11 @@ class Gate {
   void count_held_row(double rows);
   void begin_interval();
   void end_spell();
+
+  void warm_up() const {
+    if (has_streams()) prefetch(&channels_.front(), sizeof(Channel));
+    prefetch_front(terms_);
+  }
 
  private:
   template <class Weight>

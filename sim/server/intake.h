@@ -58,7 +58,11 @@ class Intake {
   void refuse_row(Region& region, int attempt);
 
   Time next_fill() const { return fills_.next_time(); }
-  void list_due(Time time, std::vector<Region*>& regions) const { fills_.list_due(time, regions); }
+  void list_due(Time time, std::vector<Region*>& regions) { fills_.list_due(time, regions); }
+  void warm_up() const {
+    fills_.warm_up();
+    prefetch_front(terms_);
+  }
   void review_due_regions();
   void set_fill_alarm();
 

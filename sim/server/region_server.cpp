@@ -60,7 +60,7 @@ void RegionServer::run_next_event() {
         wal_.roll_for_age();
         break;
       case Alarm::kChecker:
-        warm_up_stores(regions_);
+        warm_up(regions_);
         compactor_.run_checker();
         break;
     }
@@ -69,15 +69,18 @@ void RegionServer::run_next_event() {
                             [](Time a, Time b) { return std::min(a, b); });
 }
 
-void RegionServer::warm_up_until(Time time) {
-  thread_local std::vector<Region*> due;
-  due.clear();
-  if (next_event_ > time) return;
-  prefetch(this, sizeof *this);
-  timers_.prefetch_top();
-  timers_.list_due(time, due);
-  intake_.list_due(time, due);
-  warm_up(due);
+void RegionServer::warm_up_lists() const {
+  timers_.warm_up();
+  gate_.warm_up();
+  intake_.warm_up();
+  disk_.warm_up();
+  compactor_.warm_up();
+  if (!hosted_.empty()) prefetch(&*hosted_.begin(), sizeof(HostedTable));
+}
+
+void RegionServer::list_due(Time time, std::vector<Region*>& regions) {
+  timers_.list_due(time, regions);
+  intake_.list_due(time, regions);
 }
 
 void RegionServer::set_timer(Time time, Region& region, Timers::Handler handler) {

@@ -73,8 +73,9 @@ class RegionServer {
     run_before(time + 1);
     now_ = time;
   }
-  // Fetches the regions that have events by `time` into the cache.
-  void warm_up_until(Time time);
+  // For warm_up(): fetches the lists that most events use, and adds the regions with a timer due.
+  void warm_up_lists() const;
+  void list_due(Time time, std::vector<Region*>& regions);
   // Stops short of the events at `time`, which come after the rows sent then.
   void run_before(Time time) {
     while (next_event_ < time) run_next_event();

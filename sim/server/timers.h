@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <utility>
 #include <vector>
 
 #include "sim/base/prefetch.h"
@@ -14,6 +13,8 @@ struct Region;
 
 // Frequent timers on regions, ordered by time and then by arrival. None is ever cancelled: a region
 // remembers the time that it wants, and its handler ignores any other.
+//
+// Only those up to a horizon are in a heap, which so stays in the cache. The rest wait in no order.
 class Timers {
  public:
   using Handler = void (*)(Region&);
@@ -30,45 +31,37 @@ class Timers {
     }
   };
 
-  Time next_time() const { return heap_.empty() ? kNever : heap_.front().time; }
+  Time next_time() const { return heap_.empty() ? first_later_ : heap_.front().time; }
 
   void add(Time time, Region& region, Handler handler) {
-    heap_.emplace_back();
-    rise(heap_.size() - 1, {time, ++added_, &region, handler});
+    const Timer timer{time, ++added_, &region, handler};
+    if (time <= horizon_) return push(timer);
+    later_.push_back(timer);
+    first_later_ = std::min(first_later_, time);
   }
 
-  Timer take_next() {
-    const Timer next = heap_.front();
-    const std::size_t last = heap_.size() - 1;
-    std::size_t hole = 0;
-    for (std::size_t child = 1; child < last; child = 2 * hole + 1) {
-      child += static_cast<std::size_t>(heap_[child + 1].precedes(heap_[child]));
-      heap_[std::exchange(hole, child)] = heap_[child];
-    }
-    if (hole != last) rise(hole, heap_[last]);
-    heap_.pop_back();
-    return next;
-  }
+  // There must be one.
+  Timer take_next();
 
-  void prefetch_top() const {
-    prefetch(heap_.data(), std::min<std::size_t>(heap_.size(), 256) * sizeof(Timer));
+  void warm_up() const {
+    constexpr std::size_t kMostTimers = 32;
+    prefetch(heap_.data(), std::min(heap_.size(), kMostTimers) * sizeof(Timer));
+    prefetch(later_.data() + later_.size());
   }
 
   // Adds the regions of the timers that ring by `time`, in no order.
-  void list_due(Time time, std::vector<Region*>& regions, std::size_t index = 0) const {
-    for (; index < heap_.size() && heap_[index].time <= time; index = 2 * index + 2) {
-      regions.push_back(heap_[index].region);
-      list_due(time, regions, 2 * index + 1);
-    }
-  }
+  void list_due(Time time, std::vector<Region*>& regions);
 
  private:
-  void rise(std::size_t hole, Timer timer) {
-    for (; hole > 0 && timer.precedes(heap_[(hole - 1) / 2]); hole = (hole - 1) / 2)
-      heap_[hole] = heap_[(hole - 1) / 2];
-    heap_[hole] = timer;
-  }
+  void push(const Timer& timer);
+  void rise(std::size_t hole, Timer timer);
+  void extend_horizon(Time at_least);
+  void list_heap(Time time, std::vector<Region*>& regions, std::size_t index) const;
+
   std::vector<Timer> heap_;
+  std::vector<Timer> later_;
+  Time horizon_ = -kNever;
+  Time first_later_ = kNever;
   std::uint64_t added_ = 0;
 };
 

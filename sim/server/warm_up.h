@@ -1,19 +1,22 @@
-// A large cluster's regions have left the cache by their next event, and waiting for each line in
-// turn would take longer than all the rest of the work. These fetch many at once.
+// A large cluster's state has left the cache by its next event, and waiting for each line in turn
+// would take longer than all the rest of the work. These fetch many at once.
 #pragma once
 
 #include <span>
 
+#include "sim/base/time.h"
+
 namespace splitsim {
 
+class RegionServer;
 struct Region;
-struct Store;
+struct StoreFile;
 
-// What a look at the regions' memstores and lists of files will touch.
-void warm_up_stores(std::span<Region* const> regions);
-// What flushing them will.
+// What the servers' events up to `time` will touch.
+void warm_up(std::span<RegionServer* const> servers, Time time);
+// What a look at the regions' memstores and lists of files will.
 void warm_up(std::span<Region* const> regions);
-// What a compaction after the store's next flush is likely to.
-void warm_up_contents(const Store& store);
+// What merging the files will.
+void warm_up(std::span<const StoreFile> files);
 
 }  // namespace splitsim

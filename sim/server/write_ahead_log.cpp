@@ -55,7 +55,7 @@ void WriteAheadLog::roll() {
 // A region pins every file with any edit of its own, from its oldest unflushed one on. It is taken
 // to have edits in each file up to its last write.
 void WriteAheadLog::drop_flushed_files() {
-  warm_up_stores(server_.regions());
+  warm_up(server_.regions());
   std::vector<std::pair<Time, Time>> edits;
   for (Region* region : server_.regions()) {
     server_.intake().settle(*region);
