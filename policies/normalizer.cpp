@@ -4,31 +4,14 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
-#include "sim/base/prefetch.h"
+#include "policies/size_survey.h"
 #include "sim/base/text.h"
 #include "sim/cluster.h"
 
 namespace splitsim {
 namespace {
-
-constexpr std::int64_t kNoneMergeable = std::numeric_limits<std::int32_t>::max();
-
-// Enough of a table's sizes to tell that most runs have nothing to do.
-struct Overview {
-  int table = 0;
-  std::int64_t megabytes = 0;
-  std::size_t regions = 0;
-  std::int64_t largest = 0;
-  std::int64_t smallest_mergeable = kNoneMergeable;
-
-  void add(const Overview& other) {
-    megabytes += other.megabytes;
-    regions += other.regions;
-    largest = std::max(largest, other.largest);
-    smallest_mergeable = std::min(smallest_mergeable, other.smallest_mergeable);
-  }
-};
 
 class Normalizer final : public Actor {
  public:
@@ -48,57 +31,37 @@ class Normalizer final : public Actor {
     });
   }
 
-  Time last_report_of(const RegionServer& server) const {
-    return server.chore(server.settings().report_period).last_until(cluster_->now());
-  }
-
-  SizedRegion size_up(const RegionReport& report, Time last_report, bool open) const {
-    return {report.opened > std::max<Time>(0, last_report) ? -1 : report.megabytes(),
-            cluster_->now() - report.created, open};
-  }
-
-  // One overview for each stretch of the server's reports that is of one table.
-  void survey(const RegionServer& server, const std::vector<const NormalizerRules*>& rules,
-              std::vector<Overview>& stretches) const {
-    stretches.clear();
-    prefetch(server.reports().data(), server.reports().size() * sizeof(RegionReport));
-    const Time last_report = last_report_of(server);
-    const auto end = server.reports().end();
-    for (auto report = server.reports().begin(); report != end;) {
-      Overview stretch{report->table};
-      const NormalizerRules* own = rules[stretch.table];
-      for (; report != end && report->table == stretch.table; ++report) {
-        if (own == nullptr) continue;
-        const SizedRegion region = size_up(*report, last_report, true);
-        stretch.add({stretch.table, region.megabytes, 1, region.megabytes,
-                     may_merge(region, *own) ? region.megabytes : kNoneMergeable});
-      }
-      if (own != nullptr) stretches.push_back(stretch);
+  std::vector<SizeOverview> survey_tables() {
+    RulesByTable rules;
+    for (const Table& table : cluster_->tables()) {
+      const auto found = settings_.rules.find(table.definition);
+      rules.push_back(found == settings_.rules.end() ? nullptr : &found->second);
     }
+    const bool afresh = std::exchange(saw_work_, false) || rules != rules_;
+    rules_ = std::move(rules);
+    surveys_.resize(cluster_->servers().size());
+    cluster_->for_each_server(
+        [&](RegionServer& server) { surveys_[server.index()].update(server, rules_, afresh); });
+    std::vector<SizeOverview> by_table(rules_.size());
+    for (const SizeSurvey& survey : surveys_) {
+      for (const SizeOverview& overview : survey.overviews())
+        by_table[overview.table].add(overview);
+    }
+    return by_table;
   }
 
   void run() {
     cluster_->catch_up();
     if (cluster_->master().regions_in_transition() > 0) return;
-    std::vector<const NormalizerRules*> rules;
-    for (const Table& table : cluster_->tables()) {
-      const auto found = settings_.rules.find(table.definition);
-      rules.push_back(found == settings_.rules.end() ? nullptr : &found->second);
-    }
-    by_server_.resize(cluster_->servers().size());
-    cluster_->for_each_server(
-        [&](const RegionServer& server) { survey(server, rules, by_server_[server.index()]); });
-    std::vector<Overview> overviews(rules.size());
-    for (const std::vector<Overview>& stretches : by_server_) {
-      for (const Overview& stretch : stretches) overviews[stretch.table].add(stretch);
-    }
-    for (int table = 0; table < std::ssize(rules); ++table) {
-      if (rules[table] == nullptr) continue;
-      const Overview& overview = overviews[table];
-      const double average = rules[table]->average(overview.megabytes, overview.regions);
+    const std::vector<SizeOverview> overviews = survey_tables();
+    for (int table = 0; table < std::ssize(rules_); ++table) {
+      if (rules_[table] == nullptr) continue;
+      const SizeOverview& overview = overviews[table];
+      const double average = rules_[table]->average(overview.megabytes, overview.regions);
       if (static_cast<double>(overview.largest) > 2 * average ||
           2 * static_cast<double>(overview.smallest_mergeable) <= average) {
-        normalize(table, *rules[table], average);
+        saw_work_ = true;
+        normalize(table, *rules_[table], average);
       }
     }
   }
@@ -108,8 +71,7 @@ class Normalizer final : public Actor {
     std::vector<SizedRegion> sized;
     sized.reserve(regions.size());
     for (const Region* region : regions) {
-      sized.push_back(size_up(region->server->reports()[region->slot],
-                              last_report_of(*region->server),
+      sized.push_back(size_up(*region->server, region->server->reports()[region->slot],
                               region->state == RegionState::kOpen));
     }
     std::vector<NormalizerPlan> plans = plan_normalization(sized, rules, average);
@@ -153,7 +115,9 @@ class Normalizer final : public Actor {
   const NormalizerSettings& settings_;
   Cluster* cluster_ = nullptr;
   Random random_;
-  std::vector<std::vector<Overview>> by_server_;
+  RulesByTable rules_;
+  std::vector<SizeSurvey> surveys_;  // by server
+  bool saw_work_ = false;
 };
 
 }  // namespace

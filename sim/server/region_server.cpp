@@ -247,7 +247,11 @@ void RegionServer::files_changed(Region& region, Store& store, std::int64_t adde
   tally.store_bytes += added_bytes;
   tally.remote_bytes +=
       store.remote_bytes - std::exchange(store.counted_remote_bytes, store.remote_bytes);
-  reports_[region.slot].store_bytes = region.store_bytes();
+  RegionReport& report = reports_[region.slot];
+  const std::int64_t megabytes_before = report.megabytes();
+  report.store_bytes = region.store_bytes();
+  if (resizes_.size() <= reports_.size())
+    resizes_.push_back({region.slot, report.megabytes() - megabytes_before});
   tally.note_files(region.store_bytes(), store.file_count());
   const double pressure = store.pressure();
   if (pressure != store.counted_pressure)

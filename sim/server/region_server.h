@@ -50,6 +50,11 @@ struct RegionReport {
   }
 };
 
+struct Resize {
+  std::size_t slot;  // of the report
+  std::int64_t added_megabytes;
+};
+
 // One RegionServer with its own clock and events. Between the Master's acts, servers share nothing
 // that changes, so each may run ahead alone, on any thread.
 class RegionServer {
@@ -120,6 +125,8 @@ class RegionServer {
   // Open and closed regions, system ones included, in no particular order.
   const std::vector<Region*>& regions() const { return regions_; }
   const std::vector<RegionReport>& reports() const { return reports_; }  // in the same order
+  // Since their reader last cleared them. The list stops once it is longer than the reports.
+  std::vector<Resize>& resizes() { return resizes_; }
   int regions_in_transition() const;
   std::size_t retirements() const { return all_regions_.size() - regions_.size(); }
   // Regions that were retired in this sampling interval.
@@ -186,6 +193,7 @@ class RegionServer {
   std::deque<Region> all_regions_;
   std::vector<Region*> regions_;
   std::vector<RegionReport> reports_;
+  std::vector<Resize> resizes_;
   std::vector<Region*> in_transition_;
   std::vector<Region*> retired_;
   std::map<int, HostedTable> hosted_;  // by table
