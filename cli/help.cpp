@@ -76,7 +76,7 @@ std::string completion_case(const Command& command) {
 std::vector<Option> options_of(const Command& command) {
   std::vector<Option> options = command.options;
   const auto overrides = [](const Option& option) {
-    return std::string_view(option.name) == "set";
+    return option.value_name != nullptr && option.value_name == std::string_view("PATH=VALUE");
   };
   if (mentions(command.operands, "SCENARIO") || std::ranges::any_of(options, overrides) ||
       &command == &kReferenceCommand) {

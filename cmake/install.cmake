@@ -37,6 +37,12 @@ install(DIRECTORY docs examples scenarios DESTINATION ${CMAKE_INSTALL_DATADIR}/s
 install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/splitsim)
 install(FILES LICENSE RENAME copyright DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/splitsim)
 
+# These are compiled into the program, so their notices go with it.
+foreach(package libcereal-dev libeigen3-dev libjs-dygraphs nlohmann-json3-dev)
+  install(FILES /usr/share/doc/${package}/copyright OPTIONAL RENAME copyright.${package}
+    DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/splitsim)
+endforeach()
+
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR DEB)
   set(CPACK_STRIP_FILES ON)
