@@ -60,7 +60,7 @@ void RegionServer::run_next_event() {
         wal_.roll_for_age();
         break;
       case Alarm::kChecker:
-        warm_up_stores(regions_);
+        warm_up(regions_);
         compactor_.run_checker();
         break;
     }
@@ -69,15 +69,18 @@ void RegionServer::run_next_event() {
                             [](Time a, Time b) { return std::min(a, b); });
 }
 
-void RegionServer::warm_up_until(Time time) {
-  thread_local std::vector<Region*> due;
-  due.clear();
-  if (next_event_ > time) return;
-  prefetch(this, sizeof *this);
-  timers_.prefetch_top();
-  timers_.list_due(time, due);
-  intake_.list_due(time, due);
-  warm_up(due);
+void RegionServer::warm_up_lists() const {
+  timers_.warm_up();
+  gate_.warm_up();
+  intake_.warm_up();
+  disk_.warm_up();
+  compactor_.warm_up();
+  if (!hosted_.empty()) prefetch(&*hosted_.begin(), sizeof(HostedTable));
+}
+
+void RegionServer::list_due(Time time, std::vector<Region*>& regions) {
+  timers_.list_due(time, regions);
+  intake_.list_due(time, regions);
 }
 
 void RegionServer::set_timer(Time time, Region& region, Timers::Handler handler) {
@@ -244,7 +247,11 @@ void RegionServer::files_changed(Region& region, Store& store, std::int64_t adde
   tally.store_bytes += added_bytes;
   tally.remote_bytes +=
       store.remote_bytes - std::exchange(store.counted_remote_bytes, store.remote_bytes);
-  reports_[region.slot].store_bytes = region.store_bytes();
+  RegionReport& report = reports_[region.slot];
+  const std::int64_t megabytes_before = report.megabytes();
+  report.store_bytes = region.store_bytes();
+  if (resizes_.size() <= reports_.size())
+    resizes_.push_back({region.slot, report.megabytes() - megabytes_before});
   tally.note_files(region.store_bytes(), store.file_count());
   const double pressure = store.pressure();
   if (pressure != store.counted_pressure)
