@@ -16,6 +16,7 @@
 #include <utility>
 #include <vector>
 
+#include "input/limits.h"
 #include "sim/base/text.h"
 
 namespace splitsim {
@@ -94,8 +95,15 @@ class Unpacker : public ByteSource {
       if (packed_.empty() && at_frame_end_) break;
       const bool starved = packed_.empty();
       const std::size_t room_before = room.size();
+      packed_bytes_ += packed_.size();
       at_frame_end_ = unpack(packed_, room);
+      packed_bytes_ -= packed_.size();
       if (starved && !at_frame_end_ && room.size() == room_before) fail("it is truncated");
+    }
+    unpacked_bytes_ += buffer.size() - room.size();
+    if (unpacked_bytes_ > limits::kFreelyUnpackedBytes + limits::kPackingRatio * packed_bytes_) {
+      fail(fmt::format("it grows to over {} times its size; if that is right, unpack it yourself",
+                       limits::kPackingRatio));
     }
     return buffer.size() - room.size();
   }
@@ -115,6 +123,8 @@ class Unpacker : public ByteSource {
   std::vector<char> storage_ = std::vector<char>(256 * kKilobyte);
   std::span<char> packed_;
   bool at_frame_end_ = false;
+  std::size_t packed_bytes_ = 0;
+  std::size_t unpacked_bytes_ = 0;
 };
 
 class GzipFile final : public Unpacker {

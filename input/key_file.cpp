@@ -97,11 +97,13 @@ class WeightReader {
                                              " after the tab is not a number from 0 up");
     }
     const std::size_t mark = line.weight.find_last_of(".,");
+    has_whole_ |= mark == std::string_view::npos;
     if (mark == std::string_view::npos) return *weight;
     if (weight != parse_local_number(line.weight, ',')) {
       if (first_ambiguous_ == 0) first_ambiguous_ = number;
-    } else if (line.weight[mark] == ',' && *weight != std::trunc(*weight)) {
-      has_decimal_comma_ = true;
+      has_ambiguous_point_ |= line.weight[mark] == '.';
+    } else if (*weight != std::trunc(*weight)) {
+      (line.weight[mark] == ',' ? has_decimal_comma_ : has_decimal_point_) = true;
     }
     if (has_decimal_comma_ && first_ambiguous_ > 0) {
       throw InputError(file_.at(first_ambiguous_),
@@ -114,6 +116,10 @@ class WeightReader {
   std::optional<std::string> doubt() const {
     if (total_line_ > 0)
       return file_.at(total_line_).text() + ": this row of totals counts as a key";
+    if (has_ambiguous_point_ && has_whole_ && !has_decimal_point_) {
+      return file_.at(first_ambiguous_).text() +
+             ": points in weights were taken to mark decimals; remove them if they mark thousands";
+    }
     if (first_without_ == 0 || (!any_weight_ && !all_like_csv_)) return std::nullopt;
     return file_.at(first_without_).text() +
            (any_weight_ ? ": unlike others this line has no weight, and is a key of weight 1"
@@ -127,6 +133,9 @@ class WeightReader {
   std::int64_t total_line_ = 0;
   bool any_weight_ = false;
   bool all_like_csv_ = true;
+  bool has_whole_ = false;
+  bool has_ambiguous_point_ = false;
+  bool has_decimal_point_ = false;
   bool has_decimal_comma_ = false;
 };
 
@@ -151,6 +160,8 @@ std::vector<SplitKey> read_splits_file(const InputFile& file, std::vector<std::s
       doubted = true;
     }
   });
+  if (keys.empty())
+    warnings.push_back(file.at(0).text() + ": there are no split keys in this file");
   if (first_blank > 0)
     warnings.push_back(file.at(first_blank).text() +
                        ": skipped a blank line, for which HBase's shell would refuse the table");
@@ -212,7 +223,14 @@ std::vector<std::pair<Key, double>> read_all_weighted_keys(const InputFile& file
   std::vector<std::pair<Key, double>> keys;
   const auto doubt = read_weighted_keys(
       file, escaped,
-      [&keys](std::string_view key, double weight) { keys.emplace_back(key, weight); }, salt);
+      [&](std::string_view key, double weight) {
+        if (keys.size() == limits::kHeldKeys)
+          throw InputError(file.at(0),
+                           fmt::format("this file may have at most {} keys; take a sample",
+                                       print_count(limits::kHeldKeys)));
+        keys.emplace_back(key, weight);
+      },
+      salt);
   if (doubt) warnings.push_back(*doubt);
   return keys;
 }

@@ -18,6 +18,10 @@ constexpr std::int64_t kValueBytes = 2 * kGigabyte - 1;
 constexpr std::size_t kLineBytes = 4 * kMegabyte;
 constexpr std::size_t kSettingsFileBytes = 256 * kMegabyte;
 constexpr std::size_t kKeyFileBytes = 4 * kGigabyte;
+constexpr std::size_t kHeldKeys = 50'000'000;  // of a file whose keys are all needed at once
+// Past its first bytes, a packed file may give this many for each of its own.
+constexpr std::size_t kFreelyUnpackedBytes = 64 * kMegabyte;
+constexpr std::size_t kPackingRatio = 500;
 constexpr std::size_t kJsonRecordBytes = 64 * kMegabyte;
 constexpr std::size_t kJsonFields = 2'000'000;        // in one record
 constexpr std::size_t kFrameBytes = 256 * kMegabyte;  // of a binary trace

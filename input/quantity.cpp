@@ -87,6 +87,8 @@ std::optional<Time> parse_duration(std::string_view text) {
 }
 
 std::optional<double> parse_local_number(std::string_view text, char decimal_mark) {
+  constexpr std::size_t kLongest = 400;  // above any double's digits
+  if (trim(text).size() > kLongest) return std::nullopt;
   std::string digits(trim(text));
   for (const std::string_view space : {"\u00A0", "\u202F", "\u2019", "'"}) {
     for (std::size_t at = 0; (at = digits.find(space)) != std::string::npos;)

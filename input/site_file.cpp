@@ -26,8 +26,13 @@ std::string field_of(const pugi::xml_node& property, const char* name) {
 
 class Source {
  public:
-  explicit Source(const InputFile& file) : file_(file) {
+  Source(const InputFile& file, std::size_t& bytes_so_far) : file_(file) {
     const std::string text = read_text(file, limits::kSettingsFileBytes);
+    if ((bytes_so_far += text.size()) > limits::kSettingsFileBytes) {
+      throw InputError(file.named_at,
+                       "a site file and its includes may hold at most " +
+                           print_bytes(static_cast<double>(limits::kSettingsFileBytes)));
+    }
     const char ending = text.find('\n') == std::string::npos ? '\r' : '\n';
     for (std::size_t at = text.find(ending); at != std::string::npos;
          at = text.find(ending, at + 1)) {
@@ -58,7 +63,7 @@ class SiteReader {
   explicit SiteReader(std::vector<InputFile>& files_read) : files_read_(files_read) {}
 
   Properties read(const InputFile& file) {
-    const Source source(file);
+    const Source source(file, bytes_);
     if (local_name(source.root()) != "configuration") {
       throw InputError(
           source.at(source.root()),
@@ -113,7 +118,8 @@ class SiteReader {
         throw InputError(source.at(element), "cannot find the included file " + in_quotes(href));
       return visit(source, fallback, depth + 1);
     }
-    const Source included(files_read_.emplace_back(InputFile{path.string(), source.at(element)}));
+    const Source included(files_read_.emplace_back(InputFile{path.string(), source.at(element)}),
+                          bytes_);
     visit(included, included.root(), depth + 1);
   }
 
@@ -121,6 +127,7 @@ class SiteReader {
   Properties properties_;
   std::set<std::string> final_;
   int includes_ = 0;
+  std::size_t bytes_ = 0;
 };
 
 }  // namespace

@@ -88,6 +88,7 @@ class CsvTrace final : public TraceReader {
   bool holds_a_row(CsvReader::Fields fields) const {
     const std::size_t columns = csv_.header().size();
     const bool time_comes_first = columns_[kTime] == 0U;
+    if (fields.size() == 1 && fields[0].starts_with("```")) return false;
     if (fields.size() != columns) {
       if (fields[0].starts_with('#') && (time_comes_first || fields.size() <= last_needed_))
         return false;

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <memory>
 #include <span>
 #include <utility>
@@ -14,7 +15,9 @@
 namespace splitsim {
 namespace {
 
-constexpr std::string_view kRowKey = "HBASE_ROW_KEY";
+constexpr std::string_view kRowKey = "hbase_row_key";
+constexpr std::array kNoCells = {"", "hbase_ts_key", "hbase_attributes_key",
+                                 "hbase_cell_visibility", "hbase_cell_ttl"};
 
 void cut_at(char separator, std::string_view line, std::vector<std::string_view>& fields) {
   fields.clear();
@@ -27,16 +30,17 @@ void cut_at(char separator, std::string_view line, std::vector<std::string_view>
 
 class ImportTsv final : public TraceReader {
  public:
-  // `header` is the file's own line of columns, if it has one.
-  ImportTsv(TraceInput& input, std::string_view header, char separator)
+  // `header` is the file's own line of columns, if it has one; `header_line` is its number, or 0.
+  ImportTsv(TraceInput& input, std::string_view header, std::int64_t header_line, char separator)
       : file_(input.spec.file),
         lines_(file_, std::move(input.bytes)),
         header_(header),
+        header_line_(header_line),
         separator_(separator) {
     facts_.clock = TraceFacts::Clock::kOrder;
     const bool given = !input.spec.tsv_columns.empty();
     cut_at(given ? ',' : separator, given ? input.spec.tsv_columns : header_, fields_);
-    read_columns(given ? file_.named_at : file_.at(1));
+    read_columns(given ? file_.named_at : file_.at(header_line));
   }
 
   bool read_block(TraceBlock& block) override {
@@ -46,7 +50,7 @@ class ImportTsv final : public TraceReader {
       ++line_;
       const std::string_view line = take_line(rest);
       if (line.find_first_not_of(std::string{separator_, ' '}) != std::string_view::npos &&
-          line != header_)
+          line != header_ && line_ > header_line_)
         add_line(line, block);
     }
     if (text.empty() && time_ == 0 && !first_fault_.empty())
@@ -68,10 +72,12 @@ class ImportTsv final : public TraceReader {
     std::ranges::transform(fields_, fields_.begin(), trim);
     for (std::size_t place = 0; place < width_; ++place) {
       const std::string_view name = fields_[place];
-      if (name == kRowKey) key_place_ = place;
-      if (name == kRowKey || name == "HBASE_TS_KEY" || name == "HBASE_ATTRIBUTES_KEY" ||
-          name == "HBASE_CELL_VISIBILITY" || name == "HBASE_CELL_TTL")
-        continue;
+      if (name.starts_with('"'))
+        throw InputError(origin,
+                         "ImportTsv takes quotes for part of the data; save the file without them");
+      const std::string special = lower_case(name);
+      if (special == kRowKey) key_place_ = place;
+      if (special == kRowKey || std::ranges::count(kNoCells, special) > 0) continue;
       const std::size_t colon = std::min(name.find(':'), name.size());
       if (colon == 0)
         throw InputError(origin, "a column of ImportTsv needs a family, as in d:name");
@@ -79,7 +85,7 @@ class ImportTsv final : public TraceReader {
       cell.set_qualifier(name.substr(std::min(colon + 1, name.size())));
       columns_.push_back({place, cell});
     }
-    if (std::ranges::count(fields_, kRowKey) != 1 || columns_.empty())
+    if (std::ranges::count(fields_, kRowKey, lower_case) != 1 || columns_.empty())
       throw InputError(origin,
                        "ImportTsv's columns are one HBASE_ROW_KEY and at least one "
                        "family:qualifier, as in HBASE_ROW_KEY,d:name");
@@ -120,6 +126,7 @@ class ImportTsv final : public TraceReader {
   InputFile file_;
   LineReader lines_;
   std::string header_;
+  std::int64_t header_line_;
   char separator_;
   std::vector<Column> columns_;
   std::size_t key_place_ = 0;
@@ -134,17 +141,23 @@ class ImportTsv final : public TraceReader {
 }  // namespace
 
 std::unique_ptr<TraceReader> open_import_tsv(TraceInput& input) {
-  std::string_view text = input.head;
-  text.remove_prefix(std::min(text.find_first_not_of("\r\n"), text.size()));
-  const std::string_view first = text.substr(0, text.find_first_of("\r\n"));
-  const bool has_header = first.find(kRowKey) != std::string_view::npos;
-  if (!has_header && input.spec.tsv_columns.empty()) return nullptr;
-  char separator = input.spec.tsv_separator;
-  if (const std::size_t other = first.find_first_of("\t,;|");
-      has_header && other != std::string_view::npos &&
-      first.find(separator) == std::string_view::npos)
-    separator = first[other];
-  return std::make_unique<ImportTsv>(input, has_header ? first : "", separator);
+  constexpr std::int64_t kMostLinesAboveHeader = 10;
+  const TraceSpec& spec = input.spec;
+  const char ending = input.head.find('\n') == std::string::npos ? '\r' : '\n';
+  std::vector<std::string_view> lines;
+  cut_at(ending, input.head, lines);
+  for (std::int64_t i = 0;
+       spec.key_column.empty() && i < std::min(std::ssize(lines), kMostLinesAboveHeader); ++i) {
+    const std::string_view line = lines[i].substr(0, lines[i].find('\r'));
+    if (line.starts_with('#') || lower_case(line).find(kRowKey) == std::string::npos) continue;
+    const std::size_t other = line.find_first_of("\t,;|");
+    const bool has_other =
+        other != std::string_view::npos && line.find(spec.tsv_separator) == std::string_view::npos;
+    return std::make_unique<ImportTsv>(input, line, i + 1,
+                                       has_other ? line[other] : spec.tsv_separator);
+  }
+  if (spec.tsv_columns.empty()) return nullptr;
+  return std::make_unique<ImportTsv>(input, "", 0, spec.tsv_separator);
 }
 
 }  // namespace splitsim

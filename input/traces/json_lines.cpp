@@ -66,10 +66,11 @@ class JsonLines final : public TraceReader {
 }  // namespace
 
 std::unique_ptr<TraceReader> open_json_lines(TraceInput& input) {
-  const std::size_t brace = input.head.find_first_not_of(" \t\r\n[\x1E");
-  if (brace == std::string::npos || input.head[brace] != '{') return nullptr;
-  const std::size_t quote = input.head.find_first_not_of(" \t\r\n", brace + 1);
-  if (quote == std::string::npos || input.head[quote] != '"') return nullptr;
+  std::string_view text = input.head;
+  const auto skip_to = [&text](std::size_t at) { text.remove_prefix(std::min(at, text.size())); };
+  while (skip_to(text.find_first_not_of(" \t\r\n[\x1E")), !text.empty() && begins_remark(text[0]))
+    skip_to(text.find_first_of("\r\n"));
+  if (!text.starts_with('{') || !trim(text.substr(1)).starts_with('"')) return nullptr;
   return std::make_unique<JsonLines>(input);
 }
 

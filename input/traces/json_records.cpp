@@ -103,8 +103,11 @@ bool JsonRecords::has(std::size_t bytes) {
 bool JsonRecords::skip_to_record() {
   constexpr std::size_t kMostKept = 1024;
   constexpr std::string_view kBetween = " \t\r\n,[]\x1A\x1E\xEF\xBB\xBF";
+  bool in_remark = false;
   for (text_before_.clear(); has(1); ++at_) {
     const char letter = buffer_[at_];
+    in_remark = !amid_text_ && letter != line_end_ && (in_remark || begins_remark(letter));
+    if (in_remark) continue;
     // Braces in a log's lines are seldom followed by a quote or a line's end.
     if (letter == '{' && (!amid_text_ || !has(2) ||
                           std::string_view("\"\r\n").find(buffer_[at_ + 1]) != std::string::npos))

@@ -23,7 +23,8 @@ struct JsonField {
 // Reads a stream of JSON objects one at a time, however they are spread over lines.
 class JsonRecords {
  public:
-  // Between records there may be blanks, commas and square brackets, or any text if `amid_text`.
+  // Between records there may be blanks, commas, square brackets and remarks, or any text if
+  // `amid_text`.
   JsonRecords(InputFile file, std::unique_ptr<ByteSource> bytes, bool amid_text);
 
   // False at the end of the file.
@@ -53,5 +54,10 @@ class JsonRecords {
   std::vector<JsonField> fields_;
   std::size_t field_count_ = 0;
 };
+
+// Whether a line that begins so is a comment or a Markdown fence.
+constexpr bool begins_remark(char letter) {
+  return letter == '#' || letter == '/' || letter == '`';
+}
 
 }  // namespace splitsim

@@ -33,7 +33,8 @@ const std::array<Names, kRoles> kNames = {{
 
 std::string plain_name(std::string_view name) {
   std::string plain = lower_case(name);
-  std::erase_if(plain, [](unsigned char letter) { return letter < 0x80 && std::isalnum(letter) == 0; });
+  std::erase_if(plain,
+                [](unsigned char letter) { return letter < 0x80 && std::isalnum(letter) == 0; });
   return plain;
 }
 
@@ -72,13 +73,28 @@ std::optional<Operation> operation_named(std::string_view word) {
   constexpr Operation kDelete{CellKind::kDeleteRow};
   constexpr Operation kDeleteColumn{CellKind::kDeleteColumn};
   static const std::map<std::string, Operation> kWords = {
-      {"put", kPut}, {"p", kPut}, {"write", kPut}, {"w", kPut}, {"insert", kPut}, {"update", kPut},
-      {"upsert", kPut}, {"set", kPut}, {"append", kPut}, {"increment", kPut},
-      {"delete", kDelete}, {"del", kDelete}, {"d", kDelete}, {"remove", kDelete},
-      {"deleteall", kDelete}, {"deleterow", kDelete},
-      {"deletecolumn", kDeleteColumn}, {"deletecolumns", kDeleteColumn},
+      {"put", kPut},
+      {"p", kPut},
+      {"write", kPut},
+      {"w", kPut},
+      {"insert", kPut},
+      {"update", kPut},
+      {"upsert", kPut},
+      {"set", kPut},
+      {"append", kPut},
+      {"increment", kPut},
+      {"delete", kDelete},
+      {"del", kDelete},
+      {"d", kDelete},
+      {"remove", kDelete},
+      {"deleteall", kDelete},
+      {"deleterow", kDelete},
+      {"deletecolumn", kDeleteColumn},
+      {"deletecolumns", kDeleteColumn},
       {"deletefamily", {CellKind::kDeleteFamily}},
-      {"get", {}}, {"read", {}}, {"scan", {}}};
+      {"get", {}},
+      {"read", {}},
+      {"scan", {}}};
   const auto found = kWords.find(plain_name(word));
   return found == kWords.end() ? std::nullopt : std::optional(found->second);
 }
@@ -93,9 +109,10 @@ RowParser::RowParser(const TraceSpec& spec, TraceFacts& facts, std::function<Ori
 void RowParser::reject(const std::string& cause) const { throw InputError(origin_(), cause); }
 
 void RowParser::reject_disorder(std::string_view text, Time time) const {
-  reject(fmt::format("the time {} is {} before an earlier row's; rows may be at most {} out of "
-                     "order, so sort the trace by time",
-                     in_quotes(text), print_duration(latest_ - time), print_duration(kLongestDisorder)));
+  reject(fmt::format(
+      "the time {} is {} before an earlier row's; rows may be at most {} out of "
+      "order, so sort the trace by time",
+      in_quotes(text), print_duration(latest_ - time), print_duration(kLongestDisorder)));
 }
 
 // A delete is of the narrowest thing that its record names.
@@ -109,7 +126,8 @@ std::optional<CellKind> RowParser::parse_operation(const RoleFields& fields) {
   if (!operation) return CellKind::kPut;
   if (operation->kind != CellKind::kDeleteRow) return operation->kind;
   if (!fields[kQualifier].value_or("").empty()) return CellKind::kDeleteColumn;
-  return trim(fields[kFamily].value_or("")).empty() ? CellKind::kDeleteRow : CellKind::kDeleteFamily;
+  return trim(fields[kFamily].value_or("")).empty() ? CellKind::kDeleteRow
+                                                    : CellKind::kDeleteFamily;
 }
 
 bool RowParser::parse(const RoleFields& fields, TraceRow& row) {
@@ -180,6 +198,12 @@ Time RowParser::from_number(double number) {
   double seconds = number * to_seconds(time_unit_);
   const bool is_date = seconds >= to_seconds(kFirstDate);
   while (seconds >= 1e11) seconds /= 1000;
+  // Spreadsheets count days from 1900, and these are the years 2000 to 2050.
+  if (!knows_clock_ && number > 36526 && number < 54789 && number != std::trunc(number)) {
+    facts_.warnings.push_back(origin_().short_text() +
+                              ": the times were read as numbers; if they are a spreadsheet's days, "
+                              "save them as dates");
+  }
   note_clock(is_date ? TraceFacts::Clock::kDates : TraceFacts::Clock::kSeconds);
   const Time time = from_seconds(seconds);
   if (is_date && spec_.start_time && time < *spec_.start_time)
