@@ -9,7 +9,10 @@
 namespace splitsim::limits {
 
 constexpr int kServers = 10'000;
-constexpr int kRegions = 1'000'000;  // at the start, in all tables
+constexpr int kRegions = 1'000'000;               // at the start, in all tables
+constexpr std::int64_t kStoreFiles = 20'000'000;  // of a table at the start
+constexpr std::size_t kTables = 20'000;
+constexpr int kTraces = 500;  // each has a thread
 constexpr Time kDuration = 3660 * kDay;
 constexpr double kWritesPerSecond = 1e12;
 constexpr std::int64_t kRateChanges = 10'000'000;

@@ -26,13 +26,8 @@ std::string field_of(const pugi::xml_node& property, const char* name) {
 
 class Source {
  public:
-  Source(const InputFile& file, std::size_t& bytes_so_far) : file_(file) {
+  explicit Source(const InputFile& file) : file_(file) {
     const std::string text = read_text(file, limits::kSettingsFileBytes);
-    if ((bytes_so_far += text.size()) > limits::kSettingsFileBytes) {
-      throw InputError(file.named_at,
-                       "a site file and its includes may hold at most " +
-                           print_bytes(static_cast<double>(limits::kSettingsFileBytes)));
-    }
     const char ending = text.find('\n') == std::string::npos ? '\r' : '\n';
     for (std::size_t at = text.find(ending); at != std::string::npos;
          at = text.find(ending, at + 1)) {
@@ -40,12 +35,14 @@ class Source {
     }
     const pugi::xml_parse_result result = document_.load_buffer(
         text.data(), text.size(), pugi::parse_default | pugi::parse_ws_pcdata_single);
+    size_ = text.size();
     if (!result)
       throw InputError(at(result.offset),
                        std::string("this is not valid XML: ") + result.description());
   }
 
   const InputFile& file() const { return file_; }
+  std::size_t size() const { return size_; }
   pugi::xml_node root() const { return document_.document_element(); }
   Origin at(std::ptrdiff_t offset) const {
     return file_.at(1 + (std::ranges::lower_bound(line_ends_, offset) - line_ends_.begin()));
@@ -56,6 +53,7 @@ class Source {
   InputFile file_;
   std::vector<std::ptrdiff_t> line_ends_;
   pugi::xml_document document_;
+  std::size_t size_;
 };
 
 class SiteReader {
@@ -63,7 +61,7 @@ class SiteReader {
   explicit SiteReader(std::vector<InputFile>& files_read) : files_read_(files_read) {}
 
   Properties read(const InputFile& file) {
-    const Source source(file, bytes_);
+    const Source source(file);
     if (local_name(source.root()) != "configuration") {
       throw InputError(
           source.at(source.root()),
@@ -118,8 +116,13 @@ class SiteReader {
         throw InputError(source.at(element), "cannot find the included file " + in_quotes(href));
       return visit(source, fallback, depth + 1);
     }
-    const Source included(files_read_.emplace_back(InputFile{path.string(), source.at(element)}),
-                          bytes_);
+    const Source included(files_read_.emplace_back(InputFile{path.string(), source.at(element)}));
+    if ((included_bytes_ += included.size()) > limits::kSettingsFileBytes) {
+      throw InputError(source.at(element),
+                       "the included files may hold at most " +
+                           print_bytes(static_cast<double>(limits::kSettingsFileBytes)) +
+                           " in all");
+    }
     visit(included, included.root(), depth + 1);
   }
 
@@ -127,7 +130,7 @@ class SiteReader {
   Properties properties_;
   std::set<std::string> final_;
   int includes_ = 0;
-  std::size_t bytes_ = 0;
+  std::size_t included_bytes_ = 0;
 };
 
 }  // namespace

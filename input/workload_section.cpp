@@ -166,9 +166,13 @@ WorkloadSpec read_workload(Section& section, const Scenario& scenario, Reading& 
     playback.has_family = section.given_keys().contains("family");
     playback.salt = salt;
     if (rate) playback.rate = rate->number(1 / limits::kPlaybackFactor, limits::kWritesPerSecond);
-    if (scenario.tables.size() > limits::kTraceTables)
+    static_assert(limits::kTables <= limits::kTraceTables);
+    if (std::ranges::count(scenario.workloads, true, [](const WorkloadSpec& other) {
+          return other.trace.has_value();
+        }) == limits::kTraces)
       trace->reject(
-          fmt::format("a scenario with a trace may have at most {} tables", limits::kTraceTables));
+          fmt::format("a scenario may have at most {} traces; join some with `splitsim convert`",
+                      limits::kTraces));
     if (!table && !playback.source_table.empty())
       throw InputError(workload.origin, "trace_table needs the `table` that its rows go to");
     return workload;

@@ -111,12 +111,16 @@ class ImportTsv final : public TraceReader {
           ": bad lines were skipped, as by ImportTsv; this is the first, as " + first_fault_);
       return;
     }
+    TraceRow keyed;
+    keyed.set_key(fields_[key_place_]);
     bool continues = false;
     for (const Column& column : columns_) {
       if (column.place >= fields_.size()) break;
-      TraceRow& row = block.rows.emplace_back(column.cell);
+      TraceRow& row = block.rows.emplace_back(keyed);
       row.time = time_;
-      row.set_key(fields_[key_place_]);
+      row.family = column.cell.family;
+      row.column = column.cell.column;
+      row.qualifier_size = column.cell.qualifier_size;
       row.value_size = static_cast<std::uint32_t>(fields_[column.place].size());
       row.continues_write = std::exchange(continues, true);
     }

@@ -35,9 +35,12 @@ JobRows read_keys(const BulkLoadSpec& spec, std::vector<std::string>& warnings) 
 // Gathers one family's cells into rows, which are weighted by their bytes.
 class FamilyRows {
  public:
-  void add(std::string_view key, const Cells& cells) {
-    if (key != key_) end_row();
-    key_ = key;
+  void add(std::string_view key, std::uint64_t key_hash, const Cells& cells) {
+    if (bytes_ == 0 || key_hash != key_hash_) {
+      end_row();
+      key_ = key;
+      key_hash_ = key_hash;
+    }
     bytes_ += cells.data_bytes;
     total_ += cells;
   }
@@ -60,6 +63,7 @@ class FamilyRows {
 
   KeySampler sampler_;
   Key key_;
+  std::uint64_t key_hash_ = 0;
   double bytes_ = 0;
   Cells total_;
 };
@@ -79,19 +83,22 @@ JobRows read_input(const BulkLoadSpec& spec, const TableDescriptor& table,
   std::vector<FamilyRows> families(table.families.size());
   const auto reader = open_trace(*workload.trace);
   Key key;
+  std::uint64_t key_hash = 0;
   for (RowBlock block; reader->read_block(block);) {
     destinations.assign(block, reader->facts());
     for (const TraceRow& row : block.rows) {
       if (row.kind != CellKind::kPut) continue;
-      key.clear();
-      append_salt(key, row.key_hash, spec.salt);
-      key += row.key();
+      if (key.empty() || row.key_hash != key_hash) {
+        key.clear();
+        append_salt(key, key_hash = row.key_hash, spec.salt);
+        key += row.key();
+      }
       const double column_bytes = static_cast<double>(names.families[row.family].size()) +
                                   row.value_size +
                                   (row.column != 0 ? row.qualifier_size : usual_qualifier);
-      families[row.family].add(
-          key, row_cells(static_cast<double>(key.size()), row.column != 0 ? 1 : spec.shape.columns,
-                         column_bytes));
+      families[row.family].add(key, key_hash,
+                               row_cells(static_cast<double>(key.size()),
+                                         row.column != 0 ? 1 : spec.shape.columns, column_bytes));
     }
   }
   std::ranges::copy(reader->facts().warnings, std::back_inserter(warnings));
