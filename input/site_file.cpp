@@ -35,12 +35,14 @@ class Source {
     }
     const pugi::xml_parse_result result = document_.load_buffer(
         text.data(), text.size(), pugi::parse_default | pugi::parse_ws_pcdata_single);
+    size_ = text.size();
     if (!result)
       throw InputError(at(result.offset),
                        std::string("this is not valid XML: ") + result.description());
   }
 
   const InputFile& file() const { return file_; }
+  std::size_t size() const { return size_; }
   pugi::xml_node root() const { return document_.document_element(); }
   Origin at(std::ptrdiff_t offset) const {
     return file_.at(1 + (std::ranges::lower_bound(line_ends_, offset) - line_ends_.begin()));
@@ -51,6 +53,7 @@ class Source {
   InputFile file_;
   std::vector<std::ptrdiff_t> line_ends_;
   pugi::xml_document document_;
+  std::size_t size_;
 };
 
 class SiteReader {
@@ -114,6 +117,12 @@ class SiteReader {
       return visit(source, fallback, depth + 1);
     }
     const Source included(files_read_.emplace_back(InputFile{path.string(), source.at(element)}));
+    if ((included_bytes_ += included.size()) > limits::kSettingsFileBytes) {
+      throw InputError(source.at(element),
+                       "the included files may hold at most " +
+                           print_bytes(static_cast<double>(limits::kSettingsFileBytes)) +
+                           " in all");
+    }
     visit(included, included.root(), depth + 1);
   }
 
@@ -121,6 +130,7 @@ class SiteReader {
   Properties properties_;
   std::set<std::string> final_;
   int includes_ = 0;
+  std::size_t included_bytes_ = 0;
 };
 
 }  // namespace
