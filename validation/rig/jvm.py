@@ -28,7 +28,7 @@ def compile_rig(work: Path) -> None:
     subprocess.run(["javac", *options, *sources], check=True)
 
 
-def run_rig(work: Path, out: Path, heap: int, timeout: float) -> None:
+def run_rig(work: Path, folders: list[Path], heap: int, timeout: float) -> None:
     """Every server in the JVM takes the JVM's whole heap for its own."""
     options = [
         f"-Xmx{heap}",
@@ -38,7 +38,7 @@ def run_rig(work: Path, out: Path, heap: int, timeout: float) -> None:
         "-cp",
         f"{work}:{work}/classes:{JARS}/*",
     ]
-    subprocess.run(["java", *options, "Rig", work, out], check=True, timeout=timeout)
+    subprocess.run(["java", *options, "Rig", work, *folders], check=True, timeout=timeout)
 
 
 def _install_hbase() -> None:

@@ -3,8 +3,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
+import java.util.concurrent.Future;
 
-/** Runs a plan on an HBase cluster inside this JVM. Usage: Rig WORK_DIR OUT_DIR. */
+/** Runs a plan on an HBase cluster inside this JVM. Usage: Rig WORK_DIR OUT_DIR [EXPORTS]. */
 public final class Rig {
   /** Lets the last second's sample land before the recording stops. */
   private static final double GRACE_SECONDS = 0.05;
@@ -12,7 +13,7 @@ public final class Rig {
   public static void main(String[] args) {
     // Halting skips HBase's orderly shutdown: the cluster is thrown away.
     try {
-      run(Path.of(args[0]), Path.of(args[1]));
+      run(Path.of(args[0]), Path.of(args[1]), args.length > 2 ? Path.of(args[2]) : null);
       Runtime.getRuntime().halt(0);
     } catch (Throwable error) {
       error.printStackTrace();
@@ -20,7 +21,7 @@ public final class Rig {
     }
   }
 
-  private static void run(Path work, Path out) throws Exception {
+  private static void run(Path work, Path out, Path exports) throws Exception {
     Plan plan = new Plan(work.resolve("plan.tsv"));
     Plan.Step run = plan.steps("run").get(0);
     Cluster cluster = new Cluster(work, run.integer("servers"));
@@ -38,6 +39,8 @@ public final class Rig {
     cluster.admin.normalizerSwitch(run.flag("normalizer"));
     census.startTimeline();
     new Operator(cluster, loader).schedule(plan);
+    Future<Void> exported =
+        exports == null ? null : new Exporter(cluster, work, exports).start(run.number("duration"));
     client.sendAll(work.resolve("writes.tsv"));
     Recording.sleepUntil(run.number("duration") + GRACE_SECONDS);
     Recording.stop();
@@ -46,6 +49,7 @@ public final class Rig {
     save(out.resolve("final-regions.tsv"), Census.REGIONS_HEADER, census.regions());
     save(out.resolve("events.tsv"), Recording.EVENTS_HEADER, Recording.events());
     save(out.resolve("timeline.tsv"), Census.TIMELINE_HEADER, census.timeline());
+    if (exported != null) exported.get();
   }
 
   private static void save(Path file, String header, Collection<String> rows) throws IOException {
