@@ -4,8 +4,8 @@
 #include <array>
 #include <cmath>
 #include <optional>
-#include <sstream>
 
+#include "input/exports/listing_line.h"
 #include "input/limits.h"
 #include "input/line_reader.h"
 #include "input/named_columns.h"
@@ -38,24 +38,17 @@ std::vector<Node> read_hdfs_listing(const InputFile& file) {
   std::vector<Node> rows;
   std::int64_t number = 0;
   for (std::string_view rest = text; !rest.empty();) {
-    const std::string_view line = trim(take_line(rest));
+    const auto entry = parse_listing_line(take_line(rest));
     ++number;
-    if (!line.starts_with("-r") && !line.starts_with("--")) continue;
-    std::istringstream stream{std::string(line)};
-    const std::vector<std::string> words(std::istream_iterator<std::string>(stream), {});
-    if (words[0].size() < 10 || words[0].find_first_not_of("-rwxtT+") != std::string::npos ||
-        words[0].find('r') == std::string::npos)
-      continue;
-    if (words.size() < 8)
-      throw InputError(file.at(number), "this line of the listing is cut short");
-    const std::string bytes = words[4] + (words[5].size() == 1 ? words[5] : "");
+    if (!entry || entry->is_folder) continue;
+    if (!entry->is_whole) throw InputError(file.at(number), kListingCutShort);
     rows.push_back({.children = {{.kind = Node::Kind::kText,
                                   .name = "bytes",
-                                  .text = bytes,
+                                  .text = fmt::format("{}", entry->bytes),
                                   .origin = file.at(number)},
                                  {.kind = Node::Kind::kText,
                                   .name = "path",
-                                  .text = words.back(),
+                                  .text = std::string(entry->path),
                                   .origin = file.at(number)}},
                     .origin = file.at(number)});
   }

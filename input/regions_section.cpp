@@ -5,7 +5,9 @@
 
 #include "input/limits.h"
 #include "input/named_columns.h"
+#include "input/quantity.h"
 #include "input/scenario_sections.h"
+#include "input/words.h"
 
 namespace splitsim {
 namespace {
@@ -41,6 +43,35 @@ FileGroup read_file(Section section, const TableDescriptor& table) {
   return file;
 }
 
+// { FAMILY = "BYTES [AGE] [ref], ..." }, which keeps a million files quick to read.
+std::vector<FileGroup> read_files_by_family(const Value& files, const TableDescriptor& table,
+                                            Reading& reading) {
+  std::vector<FileGroup> groups;
+  for (const auto& [name, list] : files.properties()) {
+    const int family =
+        family_named({{.kind = Node::Kind::kText, .text = name, .origin = list.origin},
+                      "table.regions.files",
+                      reading},
+                     table);
+    for (std::string_view rest = trim(list.value); !rest.empty(); rest = after(rest, ",")) {
+      std::string_view words = before(rest, ",");
+      const auto bytes = parse_size(take_word(words));
+      words = trim(words);
+      const bool is_reference = words.ends_with("ref");
+      if (is_reference) words.remove_suffix(3);
+      const auto age = words.empty() ? std::nullopt : parse_duration(words);
+      if (!bytes || *bytes < 0 || *bytes > 0x1p62 ||
+          (!words.empty() && (age < 0 || age > limits::kDuration))) {
+        throw InputError(list.origin,
+                         "expected files such as \"9GB 2d ref, 120MB 5min\", and found " +
+                             in_quotes(trim(before(rest, ","))));
+      }
+      groups.push_back({family, *bytes, 1, is_reference ? 1 : 0, age});
+    }
+  }
+  return groups;
+}
+
 int read_references(const Value& references, int files) {
   const std::string word = lower_case(references.text());
   if (word == "true" || word == "yes") return std::max(1, files);
@@ -68,9 +99,11 @@ std::optional<RegionSpec> read_region(Section section, const TableDescriptor& ta
           section.optional("server", "A number from 0, or a name. Default: dealt evenly."))
     region.server = read_server(*server, scenario, reading);
   const auto bytes = section.optional("bytes", "Of all its files, as HBase reports them.");
-  const auto files = section.optional("files",
-                                      "How many there are; or, in place of `bytes`, a list of them "
-                                      "as below. Default: as in a steady state.");
+  const auto files =
+      section.optional("files",
+                       "How many there are; or, in place of `bytes`, a list of them "
+                       "as below, or in short `{ FAMILY = \"BYTES [AGE] [ref], ...\" }`. "
+                       "Default: as in a steady state.");
   const auto references =
       section.optional("references", "How many of them are references, or true for all.");
   const auto age = section.optional("age", "Of the oldest.");
@@ -86,8 +119,13 @@ std::optional<RegionSpec> read_region(Section section, const TableDescriptor& ta
   }
   section.finish();
 
+  if (files && bytes && (files->is_list() || files->is_table()))
+    bytes->reject("with a list of files, each has its own bytes");
+  if (files && files->is_table()) {
+    region.files = read_files_by_family(*files, table, reading);
+    return region;
+  }
   if (files && files->is_list()) {
-    if (bytes) bytes->reject("with a list of files, each has its own bytes");
     for (const Value& file : files->list())
       region.files.push_back(read_file(file.section(), table));
     return region;
