@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <optional>
 #include <set>
 
 #include "sim/base/text.h"
@@ -52,6 +53,11 @@ bool bears_on_the_model(std::string_view name, const Definition& definition) {
          std::ranges::none_of(kHarmless, named);
 }
 
+std::optional<std::string> near_miss(const std::string& name,
+                                     const std::vector<std::string>& known) {
+  return nearest(name, known, name.size() > 12 ? 2 : name.size() > 4 ? 1 : 0);
+}
+
 class Reviewer {
  public:
   Reviewer(const std::vector<EffectiveSetting>& modelled, Version version,
@@ -84,10 +90,7 @@ class Reviewer {
         } else if (name.ends_with(".class") || name.ends_with(".controller")) {
           review_class(name, definition);
         }
-      } else if (const auto near = nearest(name, known_,
-                                           name.size() > 12  ? 2
-                                           : name.size() > 4 ? 1
-                                                             : 0)) {
+      } else if (const auto near = near_miss(name, known_)) {
         warnings_.push_back(
             fmt::format("{}: HBase ignores the unknown setting {}; did you mean {}?", place,
                         in_quotes(name), *near));
@@ -134,6 +137,11 @@ class Reviewer {
 };
 
 }  // namespace
+
+bool is_warned_of(const std::string& name, const Definition& definition,
+                  const std::vector<std::string>& modelled) {
+  return bears_on_the_model(name, definition) || near_miss(name, modelled);
+}
 
 std::vector<std::string> setting_warnings(const Scenario& scenario,
                                           const std::vector<EffectiveSetting>& effective,
