@@ -28,6 +28,9 @@ struct Command {
   X(kExplainCommand)         \
   X(kTuneCommand)            \
   X(kGatherCommand)          \
+  X(kImportCommand)          \
+  X(kCalibrateCommand)       \
+  X(kBacktestCommand)        \
   X(kPresplitCommand)        \
   X(kConvertCommand)         \
   X(kReferenceCommand)

@@ -8,6 +8,7 @@
 #include <sstream>
 #include <utility>
 
+#include "input/dotted_keys.h"
 #include "input/limits.h"
 
 namespace splitsim {
@@ -44,6 +45,8 @@ Node convert(const toml::node& from, const std::string& source, bool has_lines, 
 }
 
 Node parse_value(std::string_view text, const Origin& origin) {
+  if (text.starts_with('[') || text.starts_with('{') || text.find('\n') != std::string_view::npos)
+    limit_dotted_keys(text, origin);
   try {
     const toml::table holder = toml::parse("value = " + std::string(text));
     Node value = convert(*holder.get("value"), origin.source, false, 0);
@@ -126,6 +129,7 @@ std::vector<Node>& Node::entries(const std::string& list) {
 }
 
 Node parse_document(std::string_view toml, const std::string& source) {
+  limit_dotted_keys(toml, {source, 1});
   try {
     return convert(toml::parse(toml), source, true, 0);
   } catch (const toml::parse_error& error) {

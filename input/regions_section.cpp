@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <optional>
 
 #include "input/limits.h"
@@ -166,11 +167,18 @@ void add_up(RegionSpec& region, const RegionSpec& more) {
   region.server = std::max(region.server, more.server);
   region.share = region.share ? region.share : more.share;
   region.files.insert(region.files.end(), more.files.begin(), more.files.end());
-  // Several rows for one family are its files, one each.
+}
+
+// Several rows for one family are its files, one each. Gives the files whose number is known.
+std::int64_t count_files(RegionSpec& region) {
+  std::map<int, int> rows_by_family;
+  for (const FileGroup& group : region.files) ++rows_by_family[group.family];
+  std::int64_t files = 0;
   for (FileGroup& group : region.files) {
-    if (group.count == 0 && std::ranges::count(region.files, group.family, &FileGroup::family) > 1)
-      group.count = 1;
+    if (group.count == 0 && rows_by_family[group.family] > 1) group.count = 1;
+    files += group.count;
   }
+  return files;
 }
 
 }  // namespace
@@ -207,6 +215,11 @@ std::vector<RegionSpec> read_regions(const Value& value, const TableDescriptor& 
   }
   if (!regions.back().range.end.empty())
     throw InputError(regions.back().origin, "the last region is missing: its end key is empty");
+  std::int64_t files = 0;
+  for (RegionSpec& region : regions) files += count_files(region);
+  if (files > limits::kStoreFiles)
+    value.reject(fmt::format("a table may start with at most {} store files",
+                             print_count(limits::kStoreFiles)));
   return regions;
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 #include <pugixml.hpp>
 #include <set>
 
@@ -26,8 +27,9 @@ std::string field_of(const pugi::xml_node& property, const char* name) {
 
 class Source {
  public:
-  explicit Source(const InputFile& file) : file_(file) {
-    const std::string text = read_text(file, limits::kSettingsFileBytes);
+  explicit Source(const InputFile& file)
+      : Source(file, read_text(file, limits::kSettingsFileBytes)) {}
+  Source(const InputFile& file, std::string_view text) : file_(file) {
     const char ending = text.find('\n') == std::string::npos ? '\r' : '\n';
     for (std::size_t at = text.find(ending); at != std::string::npos;
          at = text.find(ending, at + 1)) {
@@ -60,8 +62,9 @@ class SiteReader {
  public:
   explicit SiteReader(std::vector<InputFile>& files_read) : files_read_(files_read) {}
 
-  Properties read(const InputFile& file) {
-    const Source source(file);
+  std::map<std::string, std::string, std::less<>> resources;
+
+  Properties read(const Source& source) {
     if (local_name(source.root()) != "configuration") {
       throw InputError(
           source.at(source.root()),
@@ -94,6 +97,8 @@ class SiteReader {
     const pugi::xml_node value_element = property.child("value");
     if (!value.empty())
       properties_[name] = {value, source.at(value_element.empty() ? property : value_element)};
+    for (const pugi::xml_node resource : property.children("source"))
+      resources[name] = resource.child_value();
     if (field_of(property, "final") == "true") final_.insert(name);
   }
 
@@ -136,7 +141,16 @@ class SiteReader {
 }  // namespace
 
 Properties read_site_file(const InputFile& file, std::vector<InputFile>& files_read) {
-  return SiteReader(files_read).read(file);
+  return SiteReader(files_read).read(Source(file));
+}
+
+Properties parse_site(std::string_view text, const InputFile& file,
+                      std::vector<InputFile>& files_read,
+                      std::map<std::string, std::string, std::less<>>& resources) {
+  SiteReader reader(files_read);
+  Properties properties = reader.read(Source(file, text));
+  resources = std::move(reader.resources);
+  return properties;
 }
 
 }  // namespace splitsim

@@ -85,12 +85,12 @@ void complete_shares(std::vector<RegionSpec>& regions) {
 // of turning splits off.
 void read_policy(const std::optional<Value>& policy, const std::optional<Value>& managed,
                  TableSpec& table) {
-  
   const bool left_to_splitter = policy && lower_case(policy->text()) == "managed";
   Properties& attributes = table.descriptor.attributes;
   if (policy)
     define(attributes, "SPLIT_POLICY", *policy, left_to_splitter ? "constant" : policy->text());
-  if (left_to_splitter) attributes["MAX_FILESIZE"] = {std::to_string(kMaximumOutOfReach), policy->origin()};
+  if (left_to_splitter)
+    attributes["MAX_FILESIZE"] = {std::to_string(kMaximumOutOfReach), policy->origin()};
   if (managed && managed->is_table()) table.splitter = read_splitter(managed->section());
   table.shares_splitter = !table.splitter && (managed ? managed->flag() : left_to_splitter);
 }
@@ -190,6 +190,9 @@ TableSpec read_table(Section& section, const Scenario& scenario, Reading& readin
   complete_shares(table.regions);
   table.split_keys = sort_split_keys(std::move(keys));
 
+  if (scenario.tables.size() == limits::kTables)
+    throw InputError(table.origin,
+                     fmt::format("a scenario may have at most {} tables", limits::kTables));
   std::int64_t regions = initial_regions(table);
   for (const TableSpec& other : scenario.tables) regions += initial_regions(other);
   if (regions > limits::kRegions)

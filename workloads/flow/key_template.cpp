@@ -98,15 +98,10 @@ void KeyTemplate::add_part(std::string_view text, const Key& next_literal, const
 
   if (kind == "pick") {
     // Keys of different lengths sort by what follows them too, so that becomes part of each.
-    WeightedKeys keys;
-    const auto doubt = read_weighted_keys(
+    WeightedKeys keys = read_all_weighted_keys(
         files.emplace_back(locate(std::string(trim(arguments)), spec.folder, spec.origin)),
-        spec.escaped_files,
-        [&](std::string_view key, double weight) {
-          keys.emplace_back(Key(key) + next_literal, weight);
-        },
-        spec.salt);
-    if (doubt) warnings.push_back(*doubt);
+        spec.escaped_files, warnings, spec.salt);
+    for (auto& [key, weight] : keys) key += next_literal;
     return add({choice_field(std::move(keys))});
   }
   if (kind == "hex" || kind == "bytes") {
