@@ -14,7 +14,7 @@ COMMANDS = [
     line
     for page in PAGES
     for block in re.findall(r"```sh\n(.*?)```", page.read_text(), re.DOTALL)
-    for line in block.replace("\\\n", "").splitlines()
+    for line in block.replace("\\\n", "").replace("&&\n", "&&").splitlines()
     if "build/splitsim" in line and "validation/" not in line
 ]
 

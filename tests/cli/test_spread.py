@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from conftest import SCENARIO, long_running
+from conftest import PROJECT, SCENARIO, long_running
 
 TUNABLE = (
     SCENARIO
@@ -115,6 +115,16 @@ def test_finished_runs_survive_a_kill(splitsim):
     stored, missing = stored_and_missing(again.stderr)
     assert stored > 0 < missing == 300 - stored
     assert again.stdout == splitsim(*LONG, "--jobs", 2).stdout
+
+
+def test_the_slurm_job_makes_and_gathers_shards(splitsim):
+    job = ["bash", PROJECT / "examples/slurm/study.sbatch"]
+    path = f"{splitsim.binary.parent}:{os.environ['PATH']}"
+    env = {**os.environ, "PATH": path, "SCENARIO": "s.toml", "RUNS": "2", "SHARDS": "2"}
+    for task in "12":
+        subprocess.run(job, env={**env, "SLURM_ARRAY_TASK_ID": task}, check=True)
+    gathered = subprocess.check_output(job, env=env, text=True)
+    assert gathered == splitsim("compare", "s.toml", "--runs", 2).stdout
 
 
 @pytest.mark.parametrize(

@@ -191,7 +191,7 @@ function addChoice(parent, title, names, key) {
 }
 
 function addControls(parent, run) {
-  addChoice(parent, 'Variant', data.runs.map(({name}) => name), 'run');
+  addChoice(parent, data.runs.length < data.variantCount ? 'First variants' : 'Variant', data.runs.map(({name}) => name), 'run');
   addChoice(parent, run.tables.length < run.tableCount ? 'Busiest tables' : 'Table', run.tables.map(({name}) => name), 'table');
   // In lengths of what is shown, from its start.
   const moves = {'Zoom in': [0.25, 0.75], 'Zoom out': [-0.5, 1.5], 'Earlier': [-0.5, 0.5], 'Later': [0.5, 1.5], 'Whole run': [-1e6, 1e6]};
