@@ -140,8 +140,7 @@ Outcome run_backtest(const Arguments& arguments) {
                                     .first_seed = workshop.first_seed(model->scenario),
                                     .runs = workshop.runs(),
                                     .whole_runs = workshop.runs()});
-  workshop.run(trials);
-  workshop.tidy_up();
+  workshop.finish(trials);
   const Study& study = trial.study();
 
   Backtest backtest = judge(study, start, observed);
@@ -157,11 +156,11 @@ Outcome run_backtest(const Arguments& arguments) {
 const Command kBacktestCommand = {
     "backtest", "EARLIER...",
     "Predict later exports from earlier ones, and say what was missed and why.",
-    study_options("Make N runs with consecutive seeds. Default: 10.",
-                  {{"to", "LATER",
-                    "A later export, a log that runs on, or a folder of them. May be repeated."},
-                   kTimeOption,
-                   {"json", nullptr, "Print the result as JSON."}}),
+    run_options("Make N runs with consecutive seeds. Default: 10.",
+                {{"to", "LATER",
+                  "A later export, a log that runs on, or a folder of them. May be repeated."},
+                 kTimeOption,
+                 {"json", nullptr, "Print the result as JSON."}}),
     run_backtest};
 
 }  // namespace splitsim
