@@ -25,8 +25,10 @@ bool breaks(const Figure& figure, std::optional<double> value, std::optional<dou
 Measurement measure_one(const Assertion& assertion, const RunResult& run, const Review& review) {
   const Figure& figure = *assertion.figure;
   const Period period = assertion.period;
-  if (!period.is_whole_run() && run.stopped_early && run.duration < period.to)
-    return {run.seed, std::nullopt, run.duration, true};
+  if (run.stopped_early && run.duration < period.to && figure.name != "simulated_seconds") {
+    const auto so_far = figure_of(run.summary_of(assertion.table), figure.name);
+    return {run.seed, period.is_whole_run() ? so_far : std::nullopt, run.duration, true};
+  }
   const auto value_until = [&](Time time) {
     return figure_of(summarize(review.facts(assertion.table, {period.from, time})), figure.name);
   };
@@ -75,8 +77,11 @@ Verdict judge(const Assertion& assertion, std::vector<Measurement> runs) {
                                                 : print_figure(figure.unit, value);
   };
   const auto test = [&](double limit, double sign, const char* words) {
+    const auto is_unknown = [sign](const Measurement& run) {
+      return run.cut_short && (sign > 0 || !run.value);
+    };
     const auto badness_of = [&](const Measurement& run) {
-      return run.cut_short ? HUGE_VAL : badness(figure, run.value, sign);
+      return is_unknown(run) ? HUGE_VAL : badness(figure, run.value, sign);
     };
     std::ranges::sort(runs, {},
                       [&](const Measurement& run) { return std::pair(badness_of(run), run.seed); });
@@ -88,10 +93,10 @@ Verdict judge(const Assertion& assertion, std::vector<Measurement> runs) {
     verdict.excess =
         std::max(verdict.excess, excess / std::max(std::abs(limit), grain_of(figure.unit)));
     verdict.name += fmt::format(", {} {}", words, print(limit));
-    verdict.text +=
-        fmt::format(", {} {}: {} with seed {}", words, print(limit),
-                    deciding.cut_short ? "the run was stopped for overload" : print(deciding.value),
-                    deciding.seed);
+    verdict.text += fmt::format(
+        ", {} {}: {} with seed {}", words, print(limit),
+        is_unknown(deciding) ? "the run was stopped for overload" : print(deciding.value),
+        deciding.seed);
     if (excess > 0) verdict.text += ", broken at about " + print_duration(deciding.broke_limit_at);
   };
   if (assertion.min) test(*assertion.min, -1, "at least");

@@ -22,7 +22,7 @@ struct Measurement {
   std::uint64_t seed;
   std::optional<double> value;
   Time broke_limit_at = kNever;  // to within a sample; the period's end if it never was in bounds
-  bool cut_short = false;        // the run was stopped before the period ended
+  bool cut_short = false;        // the run was stopped for overload before the period ended
 };
 
 // One for each assertion. The run must have checkpoints of their tables and periods.
@@ -36,7 +36,8 @@ struct Verdict {
 };
 
 // A time that never came is endless. Any other figure of something that never happened keeps every
-// limit.
+// limit. A run that was cut short keeps only lower limits over the whole run, where it reached
+// them.
 Verdict judge(const Assertion& assertion, std::vector<Measurement> runs);
 
 }  // namespace splitsim

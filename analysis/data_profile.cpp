@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "sim/row_sample.h"
 #include "sim/server/region.h"
+#include "sim/write_source.h"
 
 namespace splitsim {
 namespace {
@@ -34,7 +36,41 @@ double bytes_below(const DataProfile& profile, const Key& key) {
   return mark == profile.marks.end() ? profile.bytes : mark->bytes_below;
 }
 
+// Halves the range until its pieces hold few writes or one key, and adds each piece's to its start.
+void weigh(const Stream& stream, double sent, const KeyRange& range, int depth,
+           std::map<Key, double>& weights) {
+  constexpr double kPieces = 4096;
+  constexpr int kDeepest = 40;
+  const auto slice = stream.slice(range);
+  const double writes = slice->count(0, sent);
+  Key middle = writes * kPieces > sent && depth < kDeepest ? slice->median_row(0, sent) : Key();
+  if (!middle.empty() && middle == range.start) middle += '\0';
+  if (middle <= range.start || !range.contains(middle)) {
+    if (writes > 0) weights[range.start] += writes;
+    return;
+  }
+  weigh(stream, sent, {range.start, middle}, depth + 1, weights);
+  weigh(stream, sent, {middle, range.end}, depth + 1, weights);
+}
+
 }  // namespace
+
+DataProfile profile_of_writes(const Table& table, const RowSample& sample, Time end) {
+  constexpr double kMostMarks = 20'000;
+  std::map<Key, double> weights = {{"", 0}};
+  for (const Stream* stream : table.streams)
+    weigh(*stream, stream->pace().writes_by(end), {}, 0, weights);
+  const auto stride =
+      static_cast<std::size_t>(1 + static_cast<double>(sample.rows().size()) / kMostMarks);
+  for (std::size_t i = 0; i < sample.rows().size(); i += stride) {
+    const RowSample::Row& row = sample.rows()[i];
+    if (row.table == table.index) weights[row.key] += sample.weight() * static_cast<double>(stride);
+  }
+  DataProfile profile;
+  for (const auto& [key, writes] : weights)
+    profile.marks.push_back({key, std::exchange(profile.bytes, profile.bytes + writes)});
+  return profile;
+}
 
 Content stored_content(const Region& region, int family) {
   Content all;

@@ -6,7 +6,9 @@
 
 namespace splitsim {
 
+class RowSample;
 struct Region;
+struct Table;
 
 // The cells in all files of a region's family, or of all its families for -1.
 Content stored_content(const Region& region, int family);
@@ -14,8 +16,11 @@ Content stored_content(const Region& region, int family);
 // `regions` are a table's, in key order.
 DataProfile profile_of(const std::vector<Region*>& regions);
 
-// Short keys that divide the data into about `pieces` equal parts, and also at none of `starts`,
-// which are ascending keys where it is divided already, from '' on.
+// Of all the writes that were sent to the table by `end`.
+DataProfile profile_of_writes(const Table& table, const RowSample& sample, Time end);
+
+// Short keys that divide the profile into about `pieces` equal parts. It is divided already at
+// `starts`, which ascend from ''.
 std::vector<Key> even_cuts(const DataProfile& profile, int pieces, const std::vector<Key>& starts);
 
 }  // namespace splitsim

@@ -15,7 +15,8 @@ std::string Plan::name() const {
     text += fmt::format(", {} every {}", splitter.budget, print_duration(splitter.every));
   if (!keys) return text;
   const auto count = static_cast<double>(keys->size());
-  return text + ", " + (table_exists ? counted(count, "cut") : counted(count + 1, "region"));
+  return text + ", " + (table_exists ? counted(count, "cut") : counted(count + 1, "region")) +
+         (keys_follow_writes ? " by writes" : "");
 }
 
 double CostFormula::of(const std::vector<RunResult>& runs) const {

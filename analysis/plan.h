@@ -24,7 +24,9 @@ struct Plan {
   Pacing splitter;
   // A new table's split keys, or extra cuts for one that exists. Null keeps the scenario's.
   std::shared_ptr<const std::vector<Key>> keys;
+  bool keys_follow_writes = false;  // as well as, or in place of, the data
   bool table_exists = false;
+  bool keeps_policy_and_maximum = false;
   Pacing cutting;
 
   bool is_present() const { return policy.empty(); }
@@ -55,6 +57,8 @@ struct Tuning {
   CostFormula formula;
   std::size_t plans_tried = 0;
   int table_index = 0;
+  Version version;
+  bool splitter_has_more_rules = false;  // of the scenario's, which every managed plan keeps
   // On seeds that the search did not use, and in the same order: the present plan, and then others
   // from the best on.
   std::vector<JudgedPlan> finalists;

@@ -25,7 +25,7 @@ void Recorder::start(Cluster& cluster) {
       for (RegionServer* server : cluster.servers()) server->restart_peaks();
     });
   }
-  if (options_.keeps_key_maps) cluster.row_sample() = &rows_;
+  if (options_.keeps_key_maps || options_.keeps_data_profiles) cluster.row_sample() = &rows_;
   sampler_.start(cluster);
 }
 
@@ -49,8 +49,9 @@ RunResult Recorder::conclude(Cluster& cluster) {
     result.tables.push_back({cluster.table(table).definition->name, {}});
     for (const Region* region : cluster.regions_of(table))
       result.regions.push_back(describe_region(*region));
-    if (options_.keeps_data_profiles)
-      result.data_profiles.push_back(profile_of(cluster.regions_of(table)));
+    if (!options_.keeps_data_profiles) continue;
+    result.data_profiles.push_back(profile_of(cluster.regions_of(table)));
+    result.write_profiles.push_back(profile_of_writes(cluster.table(table), rows_, cluster.now()));
   }
   if (const auto& followed = cluster.spec().followed_key)
     result.followed =

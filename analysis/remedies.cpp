@@ -16,6 +16,9 @@ const std::map<std::string_view, std::string_view> kRemedies = {
      "Let the daughters' compactions start sooner: queue fewer at once, add threads "
      "(hbase.regionserver.thread.compaction.large and .small), or raise the throttle "
      "(hbase.hstore.compaction.throughput.lower.bound and .higher.bound)"},
+    {"compactions_off",
+     "Turn compactions on again: COMPACTION_ENABLED for the table, and compaction_switch for the "
+     "servers"},
     {"no_split_key",
      "A row cannot be divided, so spread its cells over several rows; a region of one small file "
      "only needs more data"},
@@ -25,7 +28,7 @@ const std::map<std::string_view, std::string_view> kRemedies = {
      "Lengthen the key prefix that splits must keep together, or drop that restriction"},
     {"too_many_files",
      "Let compactions catch up, raise hbase.hstore.blockingStoreFiles, or set "
-     "hbase.hregion.split.ignore.blocking.enabled so that it splits regardless"},
+     "hbase.hregion.split.ignore.blocking.enabled (from late 2.4) so that it splits regardless"},
     {"region_split_limit",
      "Add servers, merge small regions, or raise hbase.regionserver.regionSplitLimit"},
     {"split_switch_off",
@@ -36,7 +39,8 @@ const std::map<std::string_view, std::string_view> kRemedies = {
      "Use ConstantSizeRegionSplitPolicy with a MAX_FILESIZE out of reach, which still lets you "
      "split by hand"},
     {"unchecked",
-     "Split it by hand, or flush a write into it or major-compact it, which brings a check"},
+     "Split it by hand or major-compact it. A write brings a check only when HBase flushes it by "
+     "itself"},
     {"early",
      "To split only at the maximum, set SPLIT_POLICY to ConstantSizeRegionSplitPolicy; raising the "
      "maximum does not help. Under the stepping policy, two regions of the table on every server "
@@ -51,7 +55,8 @@ const std::map<std::string_view, std::string_view> kRemedies = {
      "hbase.hstore.flusher.count; a higher hbase.hregion.memstore.block.multiplier rides out "
      "bursts only"},
     {"normalizer_merge",
-     "To keep a pre-split, set hbase.normalizer.merge.enabled to false for the table, or leave "
+     "To keep a pre-split, set hbase.normalizer.merge.enabled to false (for one table only from "
+     "late 2.4), or leave "
      "NORMALIZATION_ENABLED off until it has filled"},
     {"stale_load",
      "Prepare a load's files on the boundaries that it will meet, and keep the table from "
@@ -130,6 +135,7 @@ std::vector<std::string> remedies_for(const Story& story) {
   const FollowedRegion& followed = *story.run().followed;
   std::vector<std::string_view> troubles = present_troubles(followed);
   add_past_troubles(story, troubles);
+  if (std::ranges::count(troubles, "compactions_off") > 0) std::erase(troubles, "references");
 
   std::vector<std::string> remedies;
   const auto add = [&remedies](std::string_view remedy) {

@@ -85,7 +85,7 @@ struct KeyMap {
   std::vector<std::vector<double>> writes;  // sent, by row and by equal part of the run
 };
 
-// Where a table's data lies among its keys.
+// Where a table's data, or its writes, lie among its keys.
 struct DataProfile {
   struct Mark {
     Key key;
@@ -93,7 +93,7 @@ struct DataProfile {
   };
 
   std::vector<Mark> marks;  // ascending, from '' on
-  double bytes = 0;         // as they would be after a major compaction that drops nothing
+  double bytes = 0;         // stored, with a reference counted as what it holds; or writes
 };
 
 // The region that holds the followed key at the end.
@@ -190,9 +190,10 @@ struct RunResult {
   Timeline timeline;
   // In order of time: at the ends of asserted periods, on request at each sample, and at the end.
   std::vector<Checkpoint> checkpoints;
-  // These three are kept only on request.
+  // These four are kept only on request.
   std::vector<KeyMap> key_maps;
   std::vector<DataProfile> data_profiles;  // by table
+  std::vector<DataProfile> write_profiles;
   std::optional<FollowedRegion> followed;
   std::vector<Storm> storms;
   std::vector<Hotspot> hotspots;

@@ -88,12 +88,11 @@ std::vector<std::string> needs_of(const FollowedRegion& followed, const Chapter&
   for (const FollowedRegion::Obstacle& obstacle : followed.obstacles)
     needs.push_back("This must end: " + obstacle.reason);
   const bool by_splitter = state.threshold < followed.policy_threshold;
-  needs.push_back(
-      "It must be checked: " +
-      (state.oversized ? state.next_check
-       : by_splitter
-           ? "the managed splitter looks at each of its runs"
-           : "HBase looks only after a flush or a compaction, and has no timer for splits"));
+  needs.push_back("It must be checked: " + (state.oversized ? state.next_check
+                                            : by_splitter
+                                                ? "the managed splitter looks at each of its runs"
+                                                : "HBase looks only after a flush of its own or a "
+                                                  "compaction, and has no timer for splits"));
   return needs;
 }
 

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <limits>
 
+#include "cli/output.h"
 #include "input/limits.h"
 #include "input/scenario.h"
 
@@ -77,6 +78,9 @@ const Baseline& BaselineFile::find(const std::string& scenario_path, bool is_onl
       }))
     throw InputError({path_}, "it has no figures of " + in_quotes(name_of(scenario_path)) +
                                   "; --update adds them");
+  if (found->first != name_of(scenario_path))
+    print_warnings({fmt::format("{} is held against the baseline of {}, the only one in {}",
+                                scenario_path, found->first, path_)});
   return found->second;
 }
 

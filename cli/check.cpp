@@ -68,13 +68,14 @@ class Check {
     Scenario scenario = read_scenario(path, arguments_.all("set"));
     if (scenario.assertions.empty() && !baselines_)
       throw InputError({path}, "there is no [[assert]] to check, and no --baseline");
-    refuse_idle_assertions(scenario);
+
     if (site_) {
       gate.without_site = std::make_unique<Model>(without_writes(scenario));
       site_->apply_to(scenario);
     }
     gate.model = workshop_.model_of(std::move(scenario),
                                     workshop_.runs() > 1 || arguments_.operands().size() > 1);
+    review_assertions(*gate.model);
     if (site_) gate.site_notes = site_->note_changes(*gate.without_site, *gate.model);
     if (baselines_ && !arguments_.has("update"))
       gate.baseline = &baselines_->find(path, arguments_.operands().size() == 1);

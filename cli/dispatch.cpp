@@ -26,10 +26,14 @@ const Command* find_command(std::string_view name) {
   return found != kCommands.end() ? *found : nullptr;
 }
 
-Outcome execute(const Command& command, const std::vector<std::string>& words,
+Outcome execute(const Command& command, std::vector<std::string> words,
                 const std::vector<Option>& extra_options) {
   std::vector<Option> options = options_of(command);
   options.insert(options.end(), extra_options.begin(), extra_options.end());
+  // The options of a command that is an operand belong to it, with or without a -- before it.
+  if (command.operands.ends_with("COMMAND") && words.size() > 1 &&
+      std::ranges::count(words, "--") == 0)
+    words.insert(words.begin(), "--");
   const Arguments arguments(words, options);
   if (arguments.has("help"))
     return answer(

@@ -10,7 +10,7 @@ Outcome dispatch(const std::vector<std::string>& words);
 // Or null.
 const Command* find_command(std::string_view name);
 
-Outcome execute(const Command& command, const std::vector<std::string>& words,
+Outcome execute(const Command& command, std::vector<std::string> words,
                 const std::vector<Option>& extra_options = {});
 
 }  // namespace splitsim

@@ -24,14 +24,14 @@ Outcome gather(const Arguments& arguments) {
     return execute(*command, own, {{"gather", "DIR", "Take the runs from these shards."}});
   }
   throw InputError({},
-                   "gather takes the shards' folders, then --, and then their run, compare, check "
+                   "gather takes the shards' folders, and then their run, compare, check "
                    "or tune command");
 }
 
 }  // namespace
 
 const Command kGatherCommand = {"gather",
-                                "DIR... -- COMMAND",
+                                "DIR... COMMAND",
                                 "Give a command's result from the shards that --shard made of it.",
                                 {},
                                 gather};

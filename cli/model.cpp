@@ -73,8 +73,13 @@ std::optional<double> limit_of(const std::optional<Definition>& limit, Unit unit
 
 Assertion assertion_of(const AssertionSpec& spec, const Scenario& scenario) {
   const Figure& figure = figure_named(spec.metric);
-  return {&figure, spec.table, limit_of(spec.min, figure.unit), limit_of(spec.max, figure.unit), spec.quantile,
-          {spec.from, spec.to}, spec.table < 0 ? "" : scenario.tables[spec.table].descriptor.name};
+  return {&figure,
+          spec.table,
+          limit_of(spec.min, figure.unit),
+          limit_of(spec.max, figure.unit),
+          spec.quantile,
+          {spec.from, spec.to < scenario.duration ? spec.to : kNever},
+          spec.table < 0 ? "" : scenario.tables[spec.table].descriptor.name};
 }
 
 }  // namespace
@@ -101,7 +106,8 @@ Model::Model(Scenario from)
     if (!workload.trace) add_flow(workload);
   }
   for (const BulkLoadSpec& load : scenario.loads) add_load(load);
-  for (const AssertionSpec& spec : scenario.assertions) assertions.push_back(assertion_of(spec, scenario));
+  for (const AssertionSpec& spec : scenario.assertions)
+    assertions.push_back(assertion_of(spec, scenario));
   std::ranges::move(setting_warnings(scenario, settings, modelled_settings()),
                     std::back_inserter(warnings));
   warn_of_tables();

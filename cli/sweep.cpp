@@ -47,15 +47,21 @@ bool has_guessed_volume(const Scenario& scenario) {
 
 std::vector<Knob> knobs_of(const Scenario& scenario) {
   std::vector<Knob> knobs;
-  for (const HardwareRange& range : scenario.hardware_ranges) {
+  for (std::size_t index = 0; index < scenario.hardware_ranges.size(); ++index) {
+    const HardwareRange& range = scenario.hardware_ranges[index];
+    if (range.low == range.high) continue;
+    // A variant with other hardware stays as far from the first.
+    const auto turn = [index, range](Scenario& variant, double value) {
+      const double own = variant.hardware_ranges[index].value;
+      range.set(variant.hardware, range.value > 0 ? value * own / range.value : value + own);
+    };
     const auto print = [&range](double value) {
       return range.is_rate ? print_bytes(value) + "/s" : print_duration(from_seconds(value));
     };
-    knobs.push_back(
-        {{std::string(range.name), print(range.low), print(range.high)},
-         range.low,
-         range.high,
-         [set = range.set](Scenario& changed, double value) { set(changed.hardware, value); }});
+    knobs.push_back({{std::string(range.name), print(range.low), print(range.high)},
+                     range.low,
+                     range.high,
+                     turn});
   }
   const auto [least, most] = scenario.analysis.volume_range;
   if (least < most && has_guessed_volume(scenario))

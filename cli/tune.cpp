@@ -15,18 +15,20 @@ namespace {
 constexpr int kDefaultRuns = 10;
 
 // The command's own options are short for keys of [tune].
-std::vector<std::string> overrides_of(const Arguments& arguments) {
-  std::vector<std::string> overrides = arguments.all("set");
-  for (const char* name : {"table", "cost"}) {
-    if (const auto text = arguments.text(name))
-      overrides.push_back(fmt::format("tune.{}={}", name, toml_string(*text)));
+Node with_options(Node document, const Arguments& arguments) {
+  for (const std::string name : {"table", "cost", "policies"}) {
+    const auto text = arguments.text(name);
+    if (!text) continue;
+    Node value{Node::Kind::kText, name, *text, {}, {"--" + name}};
+    if (name == "policies") {
+      for (std::string& policy : values_in(*text, value.origin))
+        value.children.push_back({Node::Kind::kText, "", std::move(policy), {}, value.origin});
+      value.kind = Node::Kind::kList;
+    }
+    (document.find("tune") != nullptr ? *document.find("tune") : document.put({.name = "tune"}))
+        .put(std::move(value));
   }
-  if (const auto list = arguments.text("policies")) {
-    std::vector<std::string> names = values_in(*list, {"--policies"});
-    std::ranges::transform(names, names.begin(), toml_string);
-    overrides.push_back(fmt::format("tune.policies=[{}]", fmt::join(names, ",")));
-  }
-  return overrides;
+  return document;
 }
 
 Outcome tune(const Arguments& arguments) {
@@ -34,12 +36,11 @@ Outcome tune(const Arguments& arguments) {
   if (operands.size() != 1)
     throw InputError({}, "tune takes one scenario file; see splitsim tune --help");
   Workshop workshop(arguments, kDefaultRuns);
-  const Node document = read_document(operands[0], overrides_of(arguments));
-  const Scenario scenario = scenario_of(document, operands[0]);
-  refuse_idle_assertions(scenario);
-  if (scenario.assertions.empty())
+  const Node document = with_options(read_document(operands[0], arguments.all("set")), arguments);
+  const auto present = workshop.model_of(scenario_of(document, operands[0]), true);
+  review_assertions(*present);
+  if (present->assertions.empty())
     print_warnings({"the scenario has no [[assert]], so nothing but the cost bounds the search"});
-  const auto present = workshop.model_of(scenario, true);
   std::vector<std::string> names = kResultFiles;
   names.insert(names.end(), kPlanFiles.begin(), kPlanFiles.end());
   names.emplace_back("tuned.toml");

@@ -32,8 +32,17 @@ std::vector<Option> study_options(const char* runs_help, const std::vector<Optio
   return options;
 }
 
-void refuse_idle_assertions(const Scenario& scenario) {
-  for (const AssertionSpec& assertion : scenario.assertions) {
+void review_assertions(const Model& model) {
+  const Scenario& scenario = model.scenario;
+  if (scenario.workloads.empty() && scenario.loads.empty() && scenario.actions.empty() &&
+      scenario.duration > 0)
+    print_warnings({scenario.name + " has no writes, so its limits are tested on an idle cluster"});
+  for (std::size_t i = 0; i < scenario.assertions.size(); ++i) {
+    const AssertionSpec& assertion = scenario.assertions[i];
+    if (model.assertions[i].figure->unit == Unit::kShare && model.assertions[i].max > 1)
+      throw InputError(
+          assertion.max->origin,
+          R"(a share is at most 1, so this limit would test nothing; write 0.2 or "20%")");
     if (assertion.from == 0 || assertion.from < scenario.duration) continue;
     throw InputError(
         assertion.origin,

@@ -17,8 +17,8 @@ std::vector<Option> run_options(const char* runs_help, const std::vector<Option>
 // The same with --store and --shard.
 std::vector<Option> study_options(const char* runs_help, const std::vector<Option>& own);
 
-// Refuses a scenario with a limit whose period the run does not reach, as that would test nothing.
-void refuse_idle_assertions(const Scenario& scenario);
+// Refuses a limit that could not fail, and warns if nothing is written.
+void review_assertions(const Model& model);
 
 class Workshop {
  public:

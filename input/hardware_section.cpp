@@ -63,12 +63,11 @@ void read_hardware(Section section, Scenario& scenario) {
   for (std::size_t i = 0; i < kKeys.size(); ++i) {
     const HardwareKey& key = kKeys[i];
     const auto range = ranges.take(key.name);
-    if (!range && !key.is_varied) continue;
+    const double factor = key.is_varied ? 2 : 1;
     const auto [low, high] =
         range ? read_range(*range, [&key](const Value& end) { return key.read(end); })
-              : std::pair(values[i] / 2, values[i] * 2);
-    if (low < high)
-      scenario.hardware_ranges.push_back({key.name, key.is_rate(), low, high, key.set});
+              : std::pair(values[i] / factor, values[i] * factor);
+    scenario.hardware_ranges.push_back({key.name, key.is_rate(), values[i], low, high, key.set});
   }
   ranges.finish();
 }

@@ -84,6 +84,7 @@ struct AnalysisSpec {
 struct HardwareRange {
   std::string_view name;
   bool is_rate;  // or else seconds
+  double value;
   double low;
   double high;
   void (*set)(Hardware&, double);
@@ -126,7 +127,7 @@ struct Scenario {
   bool balancer;
   bool normalizer;
   Hardware hardware;
-  std::vector<HardwareRange> hardware_ranges;
+  std::vector<HardwareRange> hardware_ranges;  // one for each figure
   Properties site;
 
   std::vector<TableSpec> tables;

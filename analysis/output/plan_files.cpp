@@ -7,6 +7,7 @@
 
 #include "analysis/output/embedded.h"
 #include "sim/base/text.h"
+#include "sim/settings/descriptor_values.h"
 
 namespace splitsim {
 namespace {
@@ -34,26 +35,46 @@ std::string create_statement(const TableDescriptor& table, const Plan& plan) {
   }
   std::vector<std::string> attributes = {entry("SPLIT_POLICY", plan.hbase_class)};
   for (const auto& [name, definition] : table.attributes) {
-    if (name != "SPLIT_POLICY" && name != "MAX_FILESIZE")
-      attributes.push_back(entry(name, definition.value));
+    if (name == "SPLIT_POLICY" || name == "MAX_FILESIZE") continue;
+    // As METADATA, a size takes no unit.
+    const auto bytes =
+        name == "MEMSTORE_FLUSHSIZE" ? parse_descriptor_size(definition.value) : std::nullopt;
+    attributes.push_back(entry(name, bytes ? std::to_string(*bytes) : definition.value));
   }
   return fmt::format(
       "create {}, {{MAX_FILESIZE => '{}', METADATA => {{{}}}, SPLITS_FILE => 'splits.txt'}}",
       fmt::join(parts, ", "), maximum_of(plan), fmt::join(attributes, ", "));
 }
 
+std::string refusal_before_hbase_2(const Tuning& tuning) {
+  if (tuning.version >= Version{2, 0}) return "";
+  return "abort 'The loops that split regions need the Admin of HBase 2. Port them, and delete "
+         "this line.'\n";
+}
+
+// Older shells strip the blanks around each line.
+std::string splits_file(const std::vector<Key>& keys) {
+  std::string text;
+  for (const char letter : to_splits_file(keys)) letter == ' ' ? text += "\\x20" : text += letter;
+  return text;
+}
+
 std::string apply_script(const Tuning& tuning) {
   const Plan& plan = tuning.best().plan;
   std::string script = heading_of(tuning, "# ");
-  if (plan.is_present()) return script + "# There is nothing to change.\n";
+  if (plan.is_present()) return script + "# There is nothing to change.\nexit\n";
   script += "# In this folder, run: hbase shell -n apply.rb\n";
   if (!tuning.best().holds())
     script += "abort 'This plan misses the limits. Delete this line to apply it all the same.'\n";
+  if (plan.is_managed() || (plan.keys && plan.table_exists))
+    script += refusal_before_hbase_2(tuning);
   if (plan.is_managed())
     script +=
         "# HBase will then split nothing of this table by itself, so schedule splitter.rb first.\n";
-  if (!plan.keys || plan.table_exists) script += "# An alter reopens every region of the table.\n";
-  script += table_statement(tuning.table, plan) + "\n";
+  const std::string statement = table_statement(tuning.table, plan);
+  if (statement.starts_with("alter"))
+    script += "# The table must exist. An alter reopens every region of it.\n";
+  if (!statement.empty()) script += statement + "\n";
   if (plan.keys && plan.table_exists) {
     script +=
         fill_template("cuts.rb", {{"table", ruby_string(tuning.table.name)},
@@ -86,33 +107,38 @@ std::string splitter_script(const Tuning& tuning) {
   const Plan& plan = tuning.best().plan;
   if (!plan.is_managed())
     return heading_of(tuning, "# ") + "# This plan needs no splitter.\nexit\n";
-  return heading_of(tuning, "# ") +
+  return heading_of(tuning, "# ") + refusal_before_hbase_2(tuning) +
+         (tuning.splitter_has_more_rules
+              ? "abort 'This lacks the further rules of your own splitter, which the plan keeps. "
+                "Give that one the new values.'\n"
+              : "") +
          fill_template("splitter.rb", {{"table", ruby_string(tuning.table.name)},
                                        {"period", print_duration(plan.splitter.every)},
                                        {"megabytes", std::to_string(plan.size / kMegabyte)},
                                        {"budget", std::to_string(plan.splitter.budget)}});
 }
 
-std::string site_fragment(const Plan& plan) {
+std::string site_properties(const Tuning& tuning) {
+  const Plan& plan = tuning.best().plan;
+  if (plan.is_present()) return "";
+  if (!tuning.best().holds()) return "  <!-- None, as the plan misses the limits. -->\n";
+  if (plan.is_managed())
+    return "  <!-- None: this plan's maximum would stop the splits of every table. -->\n";
   const auto property = [](std::string_view name, const std::string& value) {
     return fmt::format("  <property>\n    <name>{}</name>\n    <value>{}</value>\n  </property>\n",
                        name, value);
   };
-  return fill_template(
-      "hbase-site-fragment.xml",
-      {{"properties",
-        plan.is_present()
-            ? ""
-            : property("hbase.regionserver.region.split.policy", plan.hbase_class) +
-                  property("hbase.hregion.max.filesize", std::to_string(maximum_of(plan)))}});
+  return property("hbase.regionserver.region.split.policy", plan.hbase_class) +
+         property("hbase.hregion.max.filesize", std::to_string(plan.size));
 }
 
 }  // namespace
 
 std::vector<std::string> plan_files(const Tuning& tuning) {
   const Plan& plan = tuning.best().plan;
-  return {apply_script(tuning), plan.keys ? to_splits_file(*plan.keys) : "", schedule(tuning),
-          splitter_script(tuning), site_fragment(plan)};
+  return {apply_script(tuning), plan.keys ? splits_file(*plan.keys) : "", schedule(tuning),
+          splitter_script(tuning),
+          fill_template("hbase-site-fragment.xml", {{"properties", site_properties(tuning)}})};
 }
 
 std::string heading_of(const Tuning& tuning, std::string_view comment_mark) {
@@ -124,6 +150,7 @@ std::string heading_of(const Tuning& tuning, std::string_view comment_mark) {
 
 std::string table_statement(const TableDescriptor& table, const Plan& plan) {
   if (plan.keys && !plan.table_exists) return create_statement(table, plan);
+  if (plan.keeps_policy_and_maximum) return "";
   return fmt::format("alter {}, {{MAX_FILESIZE => '{}', METADATA => {{{}}}}}",
                      ruby_string(table.name), maximum_of(plan),
                      entry("SPLIT_POLICY", plan.hbase_class));

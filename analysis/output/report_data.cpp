@@ -61,8 +61,7 @@ Json key_map_json(const KeyMap& map, const RunResult& run) {
   Json keys = Json::array();
   for (std::size_t row = 0; row < rates.size(); ++row) {
     const double seconds = to_seconds(run.duration) / static_cast<double>(rates[row].size());
-    for (double& writes : rates[row])
-      writes = seconds > 0 ? writes / seconds / (map.row_edges[row + 1] - map.row_edges[row]) : 0;
+    for (double& writes : rates[row]) writes = seconds > 0 ? writes / seconds : 0;
     keys.push_back(short_key(map.row_starts[row]));
   }
   Json json = levels_json(rates);

@@ -5,6 +5,7 @@
 #include <optional>
 #include <utility>
 
+#include "analysis/output/findings.h"
 #include "analysis/output/formats.h"
 #include "analysis/output/plan_files.h"
 #include "analysis/output/verdicts.h"
@@ -73,7 +74,7 @@ std::string horizon_of(const Tuning& tuning) {
       fmt::format("This holds for the scenario's {}.", print_duration(study.duration));
   if (2 * near <= regions) return text;
   return text + fmt::format(
-                    " By then {} of {} are within a fifth of their threshold, so if writes go on, "
+                    " By then {} of {} are near or above their threshold, so if writes go on, "
                     "tune a longer duration.",
                     near, counted(regions, "region"));
 }
@@ -88,6 +89,13 @@ Passage success(const Tuning& tuning) {
          fmt::format("{:.2f} times that of the present plan, which {}.", best.cost,
                      tuning.finalists[0].holds() ? "keeps the limits too" : "misses them")});
   for (const Verdict& verdict : best.verdicts) passage.findings.push_back({"Keeps", verdict.text});
+  if (tuning.version < Version{2, 0} &&
+      (best.plan.is_managed() || (best.plan.keys && best.plan.table_exists)))
+    passage.findings.push_back(
+        {"Mind", "The scripts that make these splits need HBase 2, so you must port them."});
+  if (best.plan.is_managed() && tuning.splitter_has_more_rules)
+    passage.findings.push_back(
+        {"Mind", "The plan keeps the other rules of the scenario's splitter, such as its hours."});
   passage.findings.push_back({"Horizon", horizon_of(tuning)});
   return passage;
 }
@@ -107,6 +115,10 @@ Passage failure(const Tuning& tuning) {
            : fmt::format("No plan kept {}.", fmt::join(tuning.limits_that_none_kept, "; nor "))});
   passage.findings.push_back(
       {"Nearest", in_words(tuning.best().plan) + " It misses " + misses_of(tuning.best()) + "."});
+  for (Finding& finding :
+       findings_of(tuning.comparison.variants[tuning.chosen].first_run.runs[0])) {
+    if (finding.topic == "Blocked") passage.findings.push_back(std::move(finding));
+  }
   if (!tuning.needs_new_row_key)
     passage.findings.push_back(
         {"Next", "Widen the lists of [tune], tune another table, add servers, or loosen a limit."});
@@ -117,15 +129,16 @@ Passage failure(const Tuning& tuning) {
 
 Grid grid_of(const Tuning& tuning) {
   constexpr std::array kShown = {"regions", "largest_region_bytes", "splits", "compacted_bytes"};
-  Grid grid = {{"", "limits", "cost"}};
+  Grid grid = {{tuning.table.name, "limits", "cost"}};
   grid[0].insert(grid[0].end(), kShown.begin(), kShown.end());
   for (std::size_t i = 0; i < tuning.finalists.size(); ++i) {
     const JudgedPlan& plan = tuning.finalists[i];
     auto& row = grid.emplace_back(std::vector<std::string>{
         plan.plan.name(), plan.holds() ? "kept" : "MISSED", fmt::format("{:.2f}", plan.cost)});
     for (const char* name : kShown)
-      row.push_back(print_figure(figure_named(name).unit,
-                                 figure_of(tuning.comparison.variants[i].summary, name)));
+      row.push_back(print_figure(
+          figure_named(name).unit,
+          figure_of(tuning.comparison.variants[i].tables[tuning.table_index].summary, name)));
   }
   return grid;
 }
@@ -151,8 +164,9 @@ std::string to_terminal_text(const Tuning& tuning, const std::optional<std::stri
   const std::vector<Passage> passages = passages_of(tuning);
   std::string text = to_terminal_text(std::vector{passages[0]}) +
                      to_terminal_text(grid_of(tuning)) + to_terminal_text(std::vector{passages[1]});
-  if (tuning.best().holds() && !tuning.best().plan.is_present())
-    text += "In HBase's shell:\n  " + table_statement(tuning.table, tuning.best().plan) + "\n\n";
+  const std::string statement = table_statement(tuning.table, tuning.best().plan);
+  if (tuning.best().holds() && !tuning.best().plan.is_present() && !statement.empty())
+    text += "In HBase's shell:\n  " + statement + "\n\n";
   return for_terminal(
       text + (folder
                   ? fmt::format("apply.rb in {} has the statements, and tuned.toml the scenario.\n",

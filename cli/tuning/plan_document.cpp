@@ -35,6 +35,17 @@ Node key_list(const std::vector<Key>& keys) {
   return list;
 }
 
+// The settings of the table's splitter, if it has one.
+Node splitter_of(const Node& table, const Node& document) {
+  const Node* own = table.find("managed");
+  if (own != nullptr && own->kind == Node::Kind::kTable) return *own;
+  const Node* says = own != nullptr ? own : table.find("policy");
+  const bool shares =
+      says != nullptr && lower_case(says->text) == (own != nullptr ? "true" : "managed");
+  return shares && document.find("managed") != nullptr ? *document.find("managed")
+                                                       : table_of("managed", {});
+}
+
 // What --set gave beats another way to say it in the file, but in a saved file the two would clash.
 void drop_overruled(Node& table) {
   const auto was_set = [&table](const char* name) {
@@ -71,13 +82,15 @@ Node with_plan(Node document, int table, const Plan& plan) {
       entry.find("attributes") != nullptr ? *entry.find("attributes") : table_of("attributes", {});
   attributes.remove("SPLIT_POLICY");
   attributes.remove("MAX_FILESIZE");
+  Node splitter = splitter_of(entry, document);
   entry.remove("attributes");
   entry.remove("managed");
   entry.put(text("policy", plan.policy));
   if (plan.is_managed()) {
-    entry.put(
-        table_of("managed", {number("threshold", plan.size), number("budget", plan.splitter.budget),
-                             duration("every", plan.splitter.every)}));
+    splitter.put(number("threshold", plan.size));
+    splitter.put(number("budget", plan.splitter.budget));
+    splitter.put(duration("every", plan.splitter.every));
+    entry.put(std::move(splitter));
   } else {
     attributes.put(number("MAX_FILESIZE", plan.size));
   }

@@ -29,12 +29,16 @@ std::vector<T> given_or(const std::vector<T>& given, std::vector<T> chosen) {
 
 class Proposer {
  public:
-  Proposer(const Model& model, int table, const DataProfile& profile)
+  Proposer(const Model& model, int table, const RunResult& survey)
       : model_(model),
         scenario_(model.scenario),
         table_(table),
         definition_(*model.tables[table].definition),
-        profile_(profile) {
+        profile_(survey.data_profiles[table]),
+        writes_(survey.write_profiles[table]),
+        is_hot_(std::ranges::any_of(survey.hotspots, [&](const Hotspot& hotspot) {
+          return hotspot.table == table && 10 * hotspot.hot_time > survey.duration;
+        })) {
     for (const EffectiveSetting& setting : model.settings) {
       if (setting.scope == definition_.name &&
           setting.declared.name == "hbase.regionserver.region.split.policy")
@@ -43,29 +47,33 @@ class Proposer {
   }
 
   std::vector<Proposal> propose() {
-    std::vector<Proposal> proposals = {{{}, 0}};
     for (const Plan& rule : rules()) {
-      for (const int regions : region_counts(rule)) {
-        Plan plan = rule;
-        plan.table_exists = !scenario_.tables[table_].regions.empty();
-        plan.cutting = calm_pace(scenario_.analysis);
-        if (regions > 0) plan.keys = keys_for(regions);
-        if (plan.keys && plan.keys->empty() && (plan.table_exists || regions > 1))
-          plan.keys = nullptr;
-        const bool repeats = std::ranges::any_of(
-            proposals,
-            [name = plan.name()](const Proposal& other) { return other.plan.name() == name; });
-        if (const int changes = changes_in(plan); changes > 0 && !repeats)
-          proposals.push_back({std::move(plan), changes});
-        if (proposals.size() > kMostPlans)
-          throw InputError({scenario_.name},
-                           fmt::format("[tune] may ask for at most {} plans", kMostPlans));
-      }
+      const std::vector<int> counts = region_counts(rule);
+      for (const int regions : counts) add(rule, regions, 0);
+      if (!is_hot_ || !scenario_.tune.regions.empty()) continue;
+      for (const int regions : {0, counts.back()}) add(rule, regions, 2 * scenario_.servers);
     }
-    return proposals;
+    return proposals_;
   }
 
  private:
+  // It is cut into so many equal parts of its data, and so many of its writes.
+  void add(Plan plan, int by_data, int by_writes) {
+    plan.table_exists = !scenario_.tables[table_].regions.empty();
+    plan.cutting = calm_pace(scenario_.analysis);
+    plan.keys_follow_writes = by_writes > 0;
+    plan.keeps_policy_and_maximum = plan.hbase_class.ends_with(present_policy_->hbase_class) &&
+                                    definition_.settings.max_file_size.bytes ==
+                                        (plan.is_managed() ? kMaximumOutOfReach : plan.size);
+    if (by_data + by_writes > 0) plan.keys = keys_for(by_data, by_writes);
+    if (plan.keys && plan.keys->empty() && (plan.table_exists || by_data != 1)) plan.keys = nullptr;
+    const int changes = changes_in(plan);
+    if (changes > 0 && names_.insert(plan.name()).second)
+      proposals_.push_back({std::move(plan), changes});
+    if (proposals_.size() > kMostPlans)
+      throw InputError({scenario_.name},
+                       fmt::format("[tune] may ask for at most {} plans", kMostPlans));
+  }
   bool is_managed_now() const {
     return definition_.splitter_limit != std::numeric_limits<std::int64_t>::max();
   }
@@ -164,8 +172,8 @@ class Proposer {
     return given_or(scenario_.tune.regions, counts);
   }
 
-  std::shared_ptr<const std::vector<Key>> keys_for(int regions) {
-    auto& shared = keys_[regions];
+  std::shared_ptr<const std::vector<Key>> keys_for(int by_data, int by_writes) {
+    auto& shared = keys_[{by_data, by_writes}];
     if (shared) return shared;
     std::vector<Key> starts;
     for (const RegionSpec& region : scenario_.tables[table_].regions)
@@ -174,8 +182,9 @@ class Proposer {
     Random random;
     const auto policy = definition_.make_policy(random);
     std::set<Key> keys;
-    for (Key& key : even_cuts(profile_, regions, starts))
-      keys.insert(definition_.restrict_key(policy->adjust_key(std::move(key))));
+    std::vector<Key> cuts = even_cuts(profile_, by_data, starts);
+    std::ranges::move(even_cuts(writes_, by_writes, starts), std::back_inserter(cuts));
+    for (Key& key : cuts) keys.insert(definition_.restrict_key(policy->adjust_key(std::move(key))));
     for (const Key& start : starts) keys.erase(start);
     return shared = std::make_shared<const std::vector<Key>>(keys.begin(), keys.end());
   }
@@ -185,14 +194,18 @@ class Proposer {
   int table_;
   const TableDefinition& definition_;
   const DataProfile& profile_;
+  const DataProfile& writes_;
+  bool is_hot_;
+  std::vector<Proposal> proposals_ = {{{}, 0}};
+  std::set<std::string> names_;
   const PolicyEntry* present_policy_ = &kStepping;
-  std::map<int, std::shared_ptr<const std::vector<Key>>> keys_;
+  std::map<std::pair<int, int>, std::shared_ptr<const std::vector<Key>>> keys_;
 };
 
 }  // namespace
 
-std::vector<Proposal> propose_plans(const Model& present, int table, const DataProfile& profile) {
-  return Proposer(present, table, profile).propose();
+std::vector<Proposal> propose_plans(const Model& present, int table, const RunResult& survey) {
+  return Proposer(present, table, survey).propose();
 }
 
 }  // namespace splitsim

@@ -11,9 +11,7 @@ struct Proposal {
   int changes;  // how many things the operator would have to do
 };
 
-// The present plan comes first. `profile` is the table's at the end of a run under that plan.
-std::vector<Proposal> propose_plans(const Model& present, int table, const DataProfile& profile);
-
-
+// The present plan comes first. `survey` is a run under that plan, with its profiles.
+std::vector<Proposal> propose_plans(const Model& present, int table, const RunResult& survey);
 
 }  // namespace splitsim

@@ -75,7 +75,7 @@ class Search {
         table_ = present_.assertions[i].table;
     }
     table_ = present_.scenario.tune.table.value_or(table_);
-    for (Proposal& proposal : propose_plans(present_, table_, run.data_profiles[table_]))
+    for (Proposal& proposal : propose_plans(present_, table_, run))
       candidates_.push_back({std::move(proposal)});
   }
 
@@ -92,27 +92,39 @@ class Search {
   }
 
   // A plan must not be cheap for having done less.
-  std::vector<Verdict> verdicts_of(const Trial& trial) const {
-    std::vector<Verdict> verdicts = trial.verdicts();
-    const Study& before = survey_->study();
-    const Study& after = trial.study();
+  std::vector<Verdict> verdicts_of(const Candidate& candidate, Trial* Candidate::*stage) const {
+    std::vector<Verdict> verdicts = (candidate.*stage)->verdicts();
+    const Study& before = (candidates_[0].*stage)->study();
+    const Study& after = (candidate.*stage)->study();
     const double allowed = 1.1 * median(before, "failed_writes") + 1e-4 * median(before, "writes");
-    if (trial.spec().name != Plan().name() &&
-        (median(after, "failed_writes") > allowed ||
-         median(after, "failed_bulk_loads") > median(before, "failed_bulk_loads") ||
-         median(after, "simulated_seconds") < median(before, "simulated_seconds")))
+    if (median(after, "failed_writes") > allowed ||
+        median(after, "failed_bulk_loads") > median(before, "failed_bulk_loads") ||
+        median(after, "simulated_seconds") < 0.9 * median(before, "simulated_seconds"))
       verdicts.push_back({false, "no more lost writes or loads",
                           "it loses more writes or loads than the present plan", 1});
+    if (!candidate.plan.is_managed()) return verdicts;
+    const Summary table = median_summary(after, table_);
+    const double behind = *figure_of(table, "oversized_regions");
+    if (behind > std::max(2.0 * candidate.plan.splitter.budget, *figure_of(table, "regions") / 4) &&
+        behind > 2)
+      verdicts.push_back({false, "a splitter that keeps up",
+                          fmt::format("its splitter ends {} behind", counted(behind, "region")),
+                          1});
     return verdicts;
   }
 
   void grade(Candidate& candidate) const {
-    candidate.verdicts = verdicts_of(*candidate.searched);
+    candidate.verdicts = verdicts_of(candidate, &Candidate::searched);
     candidate.rank =
         formula_.of(candidate.searched->study().runs) * (1 + kPriceOfChange * candidate.changes);
-    candidate.excess = -1;
-    for (const Verdict& verdict : candidate.verdicts)
-      candidate.excess = std::max(candidate.excess, verdict.excess);
+    // Of limits that are missed, each counts.
+    double nearest = -1;
+    double missed = 0;
+    for (const Verdict& verdict : candidate.verdicts) {
+      nearest = std::max(nearest, verdict.excess);
+      missed += std::log1p(std::max(0.0, verdict.excess));
+    }
+    candidate.excess = nearest > 0 ? missed : nearest;
   }
 
   void screen() {
@@ -165,7 +177,10 @@ class Search {
 
   void retest() {
     ++retests_;
-    const std::vector<Candidate*> picked = pick(&Candidate::retested, 10, 2);
+    std::vector<Candidate*> picked = pick(&Candidate::retested, 10, 2);
+    // The others' losses are held against the present plan's on the same seeds.
+    std::erase(picked, candidates_.data());
+    if (!candidates_[0].retested) picked.insert(picked.begin(), candidates_.data());
 
     std::deque<Trial> batch;
     for (const Candidate* each : picked)
@@ -206,7 +221,7 @@ class Search {
   const Candidate* winner() {
     for (const Candidate* each : in_order()) {
       if (each->passes() && each->confirmed != nullptr &&
-          std::ranges::all_of(verdicts_of(*each->confirmed), &Verdict::holds))
+          std::ranges::all_of(verdicts_of(*each, &Candidate::confirmed), &Verdict::holds))
         return each;
     }
     return nullptr;
@@ -217,7 +232,7 @@ class Search {
     JudgedPlan plan{candidate.plan,
                     formula_.of(candidate.confirmed->study().runs) /
                         formula_.of(candidates_[0].confirmed->study().runs),
-                    verdicts_of(*candidate.confirmed)};
+                    verdicts_of(candidate, &Candidate::confirmed)};
     if (plan.holds() && !candidate.passes()) plan.verdicts = candidate.verdicts;
     return plan;
   }
@@ -245,6 +260,14 @@ class Search {
     tuning.comparison.warnings = all_warnings(best->confirmed->study());
     if (!tuning.best().holds()) diagnose(tuning, *best);
     tuning.table_index = table_;
+    tuning.version = present_.scenario.version;
+    tuning.splitter_has_more_rules =
+        std::ranges::any_of(present_.scenario.splitters, [this](const SplitterSpec& splitter) {
+          return std::ranges::count(splitter.tables, table_) > 0 &&
+                 (!splitter.hours.empty() || splitter.pauses_balancer || splitter.hot_share ||
+                  std::min(splitter.budget_per_server, splitter.longest_queue) !=
+                      SplitterSpec::kUnlimited);
+        });
     return tuning;
   }
 

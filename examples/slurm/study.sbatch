@@ -16,4 +16,4 @@ study=(compare "${SCENARIO:-cluster.toml}" --runs "${RUNS:-25000}" --out results
 if [[ -v SLURM_ARRAY_TASK_ID ]]; then
   exec splitsim "${study[@]}" --shard "$SLURM_ARRAY_TASK_ID/$shards" --store shards
 fi
-exec splitsim gather shards -- "${study[@]}"
+exec splitsim gather shards "${study[@]}"

@@ -27,6 +27,12 @@ const Refusal kNoSplitKey = {
     "its largest file offers no split key, as the middle block begins with the file's "
     "first or last row; one row cannot be divided"};
 
+// Empty if they run.
+std::string_view switch_that_stops_compactions(const Region& region) {
+  if (!region.settings().compaction_enabled) return "the table's COMPACTION_ENABLED";
+  return region.server->settings().compactor.enabled ? "" : "hbase.regionserver.compaction.enabled";
+}
+
 bool has_blocking_files(const Region& region) {
   return region.fullest_store().priority() < Store::kUserPriority &&
          !region.settings().split_despite_blocking_files;
@@ -79,6 +85,11 @@ Refusal Splitter::blocked_by_references(const Region& region) const {
             "its compacted references count until the discharger archives them "
             "(hbase.hfile.compaction.discharger.interval), and the next check comes only with a "
             "flush or compaction after that"};
+  }
+  if (const std::string_view stop = switch_that_stops_compactions(region); !stop.empty()) {
+    return {"references",
+            fmt::format("it still has {} to its parent's data, which nothing compacts as {} is off",
+                        counted(region.reference_count(), "reference"), stop)};
   }
   return {"references", fmt::format("it still has {} to its parent's data, which must be compacted "
                                     "first; the server has {} queued",
@@ -141,6 +152,10 @@ std::vector<Refusal> Splitter::obstacles(const Region& region) const {
   if (!key && !has_references && region.store_bytes() > 0) found.push_back(kNoSplitKey);
   if (at_region_limit()) found.push_back(blocked_by_region_limit());
   if (has_blocking_files(region)) found.push_back(blocked_by_files(region));
+  const std::string_view stop = switch_that_stops_compactions(region);
+  if (!stop.empty() && (region.reference_count() > 0 || has_blocking_files(region)))
+    found.push_back(
+        {"compactions_off", fmt::format("no compaction clears its files, as {} is off", stop)});
   // Without a key, the Master's other objections still hold.
   if (auto refusal =
           server_.master().objection_to_split(region, key.value_or(region.range().start + '\0')))

@@ -125,3 +125,9 @@ def test_operator_case_is_answered_in_words(splitsim, scenario, words, phrases):
     done = splitsim("explain", PROJECT / f"scenarios/{scenario}.toml", "--key", "8", *words)
     text = " ".join(done.stdout.split())
     assert [phrase for phrase in phrases if phrase not in text] == []
+
+
+def test_references_that_no_compaction_will_clear(splitsim):
+    Path("s.toml").write_text(GIVEN + "attributes = { COMPACTION_ENABLED = false }\n")
+    (remedy,) = story(splitsim, "6")["remedies"]
+    assert "COMPACTION_ENABLED" in remedy

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from conftest import SCENARIO
+from conftest import SCENARIO, long_running
 
 
 def check(splitsim, limits, scenario=SCENARIO, status=0):
@@ -57,3 +57,17 @@ def test_a_failure_says_when(splitsim):
 )
 def test_an_empty_period_is_refused(splitsim, period, message):
     assert message in check(splitsim, [exactly("splits", 0, period)], status=2).stderr
+
+
+@long_running
+def test_a_run_that_was_stopped_for_overload_keeps_no_upper_limit(splitsim):
+    hopeless = SCENARIO.replace('"10min"', '"30d"').replace("rate = 100", "rate = 10000000")
+    limits = ['metric = "storms"\nmax = 1000000', 'metric = "failed_writes"\nmin = 1']
+    text = check(splitsim, limits, hopeless.replace("8388608", "1048576"), status=1).stdout
+    assert "FAIL  storms, at most 1,000,000: the run was stopped for overload" in text
+    assert "ok    failed_writes" in text
+
+
+def test_a_share_above_one_is_refused(splitsim):
+    done = check(splitsim, ['metric = "hottest_server_share"\nmax = 20'], status=2)
+    assert "s.toml:22: a share is at most 1" in done.stderr

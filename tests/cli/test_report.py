@@ -101,9 +101,9 @@ def test_the_key_map_of_a_trace_follows_its_rows(splitsim):
     assert places[0] > 0.8 > 0.1 > places[-1]
 
 
-def test_even_keys_give_each_region_its_rate(splitsim):
-    words = ["--set", 'table.presplit={algorithm="hex",regions=200}']
-    assert data_of(splitsim, *words)["runs"][0]["tables"][0]["map"]["top"] == pytest.approx(0.5, 0.01)
+def test_even_keys_give_each_row_its_share_of_the_rate(splitsim):
+    words = ["--set", 'table.presplit={algorithm="hex",regions=160}']
+    assert data_of(splitsim, *words)["runs"][0]["tables"][0]["map"]["top"] == pytest.approx(100 / 160, 0.01)
 
 
 @long_running

@@ -64,3 +64,9 @@ def test_a_verdict_that_turns_on_a_guess_is_named(splitsim):
 def test_a_bad_range_is_refused(splitsim, line, message):
     Path("s.toml").write_text(f"{SCENARIO}[hardware.range]\n{line}\n")
     assert message in splitsim.refusal()
+
+
+def test_variants_keep_their_difference_in_hardware(splitsim):
+    result = sweep(splitsim, SCENARIO, "--vary", "hardware.split_time=2s,8s", "--runs", 5)
+    found = result["variants"][1]["costs"]["delayed_writes"]["sensitivity"]
+    assert (found["holds_at"], found["reverses_at"]) == (30, 0)

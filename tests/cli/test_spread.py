@@ -70,7 +70,7 @@ def test_gathered_shards_give_the_same_bytes(splitsim, name):
     alone = splitsim(*words).stdout, take_files()
     make_shards(splitsim, words, 3)
     assert not Path("out").exists()
-    assert (splitsim("gather", "shards", "--", *words).stdout, take_files()) == alone
+    assert (splitsim("gather", "shards", *words).stdout, take_files()) == alone
 
 
 def test_gather_names_what_is_missing_doubled_or_of_another_study(splitsim):

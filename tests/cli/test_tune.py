@@ -142,3 +142,35 @@ def test_names_stay_text_in_the_statements(splitsim):
 )
 def test_bad_usage(splitsim, words, message):
     assert message in splitsim("tune", "s.toml", *words, status=2).stderr
+
+
+def test_the_statements_suit_the_shell_and_the_release(splitsim):
+    scenario = SCENARIO.replace("policy = ", 'attributes = { MEMSTORE_FLUSHSIZE = "8MB" }\npolicy = ')
+    space = '[tune]\npolicies = ["managed"]\nregions = [16]\nbudgets = [1]\nthresholds = ["1GB"]\n'
+    words = ["--out", "o", "--runs", 1, "--cost", "splits"]
+    tune(splitsim, scenario.replace("{hex:16}", " {hex:8}") + space, *words)
+    assert "'MEMSTORE_FLUSHSIZE' => '8388608'" in Path("o/apply.rb").read_text()
+    assert Path("o/splits.txt").read_text().startswith("\\x20")
+    assert "abort" not in Path("o/apply.rb").read_text()
+    tune(splitsim, scenario + space, *words, "--set", "cluster.hbase_version=1.4")
+    assert "\nabort 'The loops" in Path("o/apply.rb").read_text()
+
+
+def test_a_hot_range_is_cut_where_its_writes_divide(splitsim):
+    """The hottest of these keys takes 13% of the writes, and the first third of them 85%."""
+    hot = SCENARIO.replace("{hex:16}", "{zipf:1000,1}") + '[tune]\nmax_sizes = ["1GB"]\n'
+    limit = '[[assert]]\nmetric = "hottest_server_share"\nmax = "55%"\n'
+    plan = tune(splitsim, hot + limit, "--runs", 3, "--policies", "constant")["plan"]
+    assert plan["name"].endswith("by writes")
+
+
+def test_a_splitter_keeps_its_other_rules_and_must_keep_up(splitsim):
+    own = 'policy = "managed"\nmanaged = { threshold = "64MB", budget_per_server = 1, every = "1h" }'
+    space = '[tune]\npolicies = ["managed"]\nregions = [8]\nbudgets = [1]\nperiods = ["9min"]\n'
+    scenario = SCENARIO.replace('policy = "constant"', own) + LIMITS + space
+    words = ["--runs", 1, "--out", "o", "--set"]
+    tune(splitsim, scenario, *words, 'tune.thresholds=["100MB"]')
+    assert "budget_per_server = 1" in Path("o/tuned.toml").read_text()
+    assert "<property>" not in Path("o/hbase-site-fragment.xml").read_text()
+    result = tune(splitsim, scenario, *words, 'tune.thresholds=["10MB"]', status=1)
+    assert "regions behind" in json.dumps(result)

@@ -7,7 +7,7 @@ admin = connection.getAdmin
 table = org.apache.hadoop.hbase.TableName.valueOf({{table}})
 cuts = File.readlines('splits.txt').map { |line| bytes.toBytesBinary(line.chomp) }
 loop do
-  uncut = admin.getRegions(table).map do |region|
+  uncut = admin.getRegions(table).select { |region| region.getReplicaId.zero? }.map do |region|
     [region, cuts.select { |key| region.containsRow(key) && !bytes.equals(key, region.getStartKey) }]
   end
   uncut.reject! { |_, keys| keys.empty? }
