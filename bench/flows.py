@@ -2,11 +2,10 @@
 
 import random
 from collections.abc import Iterator
-from pathlib import Path
 
-from run import Bench, Row, measure
+from timing import HERE, Bench, Row
 
-CASES = Path(__file__).resolve().parent / "cases"
+CASES = HERE / "cases"
 UNUSUAL = {
     "Zipf keys": "zipf.toml",
     "ascending keys": "ascending.toml",
@@ -18,12 +17,14 @@ UNUSUAL = {
 
 def flows(bench: Bench) -> Iterator[Row]:
     if bench.wants("flow", "flow, one core", "large flow"):
-        loop = "heap loop", measure([bench.build / "heap_loop"], bench.output)
-        yield (flow := bench.run("flow", CASES / "flow.toml", baseline=loop))
+        loop = bench.baseline("heap loop", "heap_loop")
+        yield (flow := bench.run("flow", CASES / "flow.toml", baselines=[loop]))
         if bench.wants("flow, one core"):
-            yield bench.run("flow, one core", CASES / "flow.toml", ["--jobs=1"], loop)
+            yield bench.run("flow, one core", CASES / "flow.toml", ["--jobs=1"], [loop])
         if bench.wants("large flow"):
-            yield bench.run("large flow", CASES / "large-flow.toml", baseline=("flow", flow.timing))
+            yield bench.run(
+                "large flow", CASES / "large-flow.toml", baselines=[("flow", flow.timing)]
+            )
 
 
 def many_runs(bench: Bench) -> Iterator[Row]:
@@ -33,10 +34,10 @@ def many_runs(bench: Bench) -> Iterator[Row]:
     if bench.wants("many runs"):
         options = ["--runs=10", "--policies=constant,stepping"]
         two = bench.run("many runs", scenario, [*options, "--jobs=2"], verb="compare")
-        against = "two cores", two.timing
+        against = [("two cores", two.timing)]
         yield bench.run("many runs, one core", scenario, [*options, "--jobs=1"], against, "compare")
     if bench.wants("the README's example"):
-        yield bench.run("the README's example", CASES.parents[1] / "scenarios/month-of-writes.toml")
+        yield bench.run("the README's example", HERE.parent / "scenarios/month-of-writes.toml")
 
 
 def many_tables(tables: int, families: int) -> str:

@@ -47,8 +47,10 @@ def test_every_command_and_option_is_completed(splitsim, complete):
     for command, options in options_by_command(splitsim).items():
         assert command in complete(command[:2])
         assert complete(command, "--") == options | {"--help"}
-        def test_every_command_that_reads_a_scenario_takes_plugins(splitsim):
-    takers = {name for name, options in options_by_command(splitsim).items() if "--plugin" in options}
+
+
+def test_every_command_that_reads_a_scenario_takes_plugins(splitsim):
+    takers = {name for name, own in options_by_command(splitsim).items() if "--plugin" in own}
     assert takers >= {"run", "compare", "check", "explain", "tune", "presplit", "reference"}
     assert "convert" not in takers
 
