@@ -96,11 +96,11 @@ std::string overview() {
   std::string text =
       "splitsim simulates HBase region splitting.\n\nUsage: splitsim COMMAND [--help]\n\n";
   for (const Command* command : kCommands)
-    text += fmt::format("  {:21} {}\n", fmt::format("{} {}", command->name, command->operands),
+    text += fmt::format("  {:25} {}\n", fmt::format("{} {}", command->name, command->operands),
                         command->purpose);
   text += '\n';
   for (const Option& option : kWithoutCommand)
-    text += fmt::format("  --{:19} {}\n", option.name, option.help);
+    text += fmt::format("  --{:23} {}\n", option.name, option.help);
   return text + fmt::format("\nExit status: {}\n", kExitStatus);
 }
 

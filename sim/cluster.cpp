@@ -8,7 +8,7 @@
 namespace splitsim {
 namespace {
 
-constexpr std::size_t kRegionsThatStayInCache = 3000;
+constexpr std::size_t kRegionsThatStayInCache = 500;
 
 void append_heirs(Region* region, std::vector<Region*>& heirs, std::vector<Region*>& pending) {
   for (pending = {region}; !pending.empty();) {
