@@ -34,6 +34,7 @@ install(FILES ${staged}/completion.bash RENAME splitsim
 # Together as in the checkout, so that their links hold.
 install(DIRECTORY docs examples scenarios DESTINATION ${CMAKE_INSTALL_DATADIR}/splitsim
   USE_SOURCE_PERMISSIONS PATTERN build EXCLUDE)
+install(PROGRAMS scripts/collect-exports DESTINATION ${CMAKE_INSTALL_DATADIR}/splitsim/scripts)
 install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/splitsim)
 install(FILES LICENSE RENAME copyright DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/splitsim)
 
