@@ -56,7 +56,7 @@ std::string manual_entry(const Option& option) {
 // The kind of compgen's action that gives a value of this name, if any does.
 std::string_view completed_by(std::string_view value_name) {
   if (mentions(value_name, "DIR")) return "directory";
-  return mentions(value_name, "FILE") || mentions(value_name, "SCENARIO") ? "file" : "none";
+  return mentions(value_name, "FILE") || mentions(value_name, "LATER") ? "file" : "none";
 }
 
 std::string completion_case(const Command& command) {
