@@ -1,5 +1,8 @@
 #pragma once
 
+// In unoptimised builds fmt turns on -Og for itself. GCC then leaves __OPTIMIZE__ defined, and the
+// processor's intrinsics, which Eigen uses, no longer compile.
+#define FMT_GCC_PRAGMA(pragma)
 #include <fmt/format.h>
 
 #include <algorithm>
