@@ -56,7 +56,7 @@ std::string manual_entry(const Option& option) {
 // The kind of compgen's action that gives a value of this name, if any does.
 std::string_view completed_by(std::string_view value_name) {
   if (mentions(value_name, "DIR")) return "directory";
-  return mentions(value_name, "FILE") || mentions(value_name, "SCENARIO") ? "file" : "none";
+  return mentions(value_name, "FILE") || mentions(value_name, "LATER") ? "file" : "none";
 }
 
 std::string completion_case(const Command& command) {
@@ -96,11 +96,11 @@ std::string overview() {
   std::string text =
       "splitsim simulates HBase region splitting.\n\nUsage: splitsim COMMAND [--help]\n\n";
   for (const Command* command : kCommands)
-    text += fmt::format("  {:21} {}\n", fmt::format("{} {}", command->name, command->operands),
+    text += fmt::format("  {:25} {}\n", fmt::format("{} {}", command->name, command->operands),
                         command->purpose);
   text += '\n';
   for (const Option& option : kWithoutCommand)
-    text += fmt::format("  --{:19} {}\n", option.name, option.help);
+    text += fmt::format("  --{:23} {}\n", option.name, option.help);
   return text + fmt::format("\nExit status: {}\n", kExitStatus);
 }
 
