@@ -1,4 +1,5 @@
-foreach(program heap_loop make_trace route_loop)
+foreach(program heap_loop make_trace route_loop unpack_loop)
   add_executable(${program} ${program}.cpp)
   target_link_libraries(${program} PRIVATE splitsim_options)
 endforeach()
+target_link_libraries(unpack_loop PRIVATE PkgConfig::zstd ZLIB::ZLIB)

@@ -17,6 +17,7 @@
 #include <vector>
 
 #include "input/limits.h"
+#include "input/read_ahead.h"
 #include "sim/base/text.h"
 
 namespace splitsim {
@@ -184,10 +185,11 @@ std::unique_ptr<ByteSource> open_bytes(const InputFile& file) {
   refuse_a_drained_pipe(file);
   std::unique_ptr<ByteSource> plain = std::make_unique<PlainFile>(file);
   const std::string head = peek(plain, 4);
-  if (head.starts_with("\x1F\x8B")) return std::make_unique<GzipFile>(std::move(plain), file.at(0));
+  if (head.starts_with("\x1F\x8B"))
+    return read_ahead(std::make_unique<GzipFile>(std::move(plain), file.at(0)));
   const bool skippable_frame = head.ends_with("\x2A\x4D\x18");  // as pzstd writes first
   if (head == "\x28\xB5\x2F\xFD" || skippable_frame)
-    return std::make_unique<ZstdFile>(std::move(plain), file.at(0));
+    return read_ahead(std::make_unique<ZstdFile>(std::move(plain), file.at(0)));
   return plain;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <cstring>
 #include <functional>
@@ -9,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "input/byte_marks.h"
 #include "input/line_reader.h"
 
 namespace splitsim {
@@ -42,31 +44,44 @@ class CsvReader {
         !padded_ && (block.empty() || std::memchr(block.data(), '"', block.size()) == nullptr);
     for (char* next = block.data(); next != end;) {
       record_line_ = line_ + 1;
-      next = plain ? split_plain(next, end) : split(next, end);
-      if (!fields_.empty() && !is_blank()) visit(Fields(fields_));
+      std::size_t count = 0;
+      if (plain) {
+        next = split_plain(next, count);
+      } else {
+        next = split(next, end);
+        count = fields_.size();
+      }
+      if (const Fields fields(fields_.data(), count); !is_blank(fields)) visit(fields);
     }
     return !block.empty();
   }
 
  private:
-  char* split_plain(char* begin, char* end) {
-    auto* line_end =
-        static_cast<char*>(std::memchr(begin, '\n', static_cast<std::size_t>(end - begin)));
-    const char* const last = line_end > begin && line_end[-1] == '\r' ? line_end - 1 : line_end;
-    fields_.clear();
-    for (const char* field = begin;;) {
-      const auto* stop = static_cast<const char*>(
-          std::memchr(field, separator_, static_cast<std::size_t>(last - field)));
-      fields_.emplace_back(field, stop != nullptr ? stop : last);
-      if (stop == nullptr) break;
-      field = stop + 1;
+  // Fills the first `count` of `fields_`.
+  char* split_plain(char* begin, std::size_t& count) {
+    static_assert(kMarkedBytes <= LineReader::kSlackBytes);
+    const char* field = begin;
+    for (char* window = begin;; window += kMarkedBytes) {
+      if (fields_.size() <= count + kMarkedBytes) [[unlikely]]
+        fields_.resize(2 * (count + kMarkedBytes));
+      std::string_view* const fields = fields_.data();
+      const std::uint64_t ends = marks_of(window, '\n');
+      for (std::uint64_t stops = marks_of(window, separator_) & (ends ^ (ends - 1)); stops != 0;
+           stops &= stops - 1) {
+        const char* const stop = window + std::countr_zero(stops);
+        fields[count++] = {field, stop};
+        field = stop + 1;
+      }
+      if (ends == 0) continue;
+      char* const line_end = window + std::countr_zero(ends);
+      fields[count++] = {field, line_end > field && line_end[-1] == '\r' ? line_end - 1 : line_end};
+      ++line_;
+      return line_end + 1;
     }
-    ++line_;
-    return line_end + 1;
   }
 
-  bool is_blank() const {
-    for (const std::string_view field : fields_) {
+  static bool is_blank(Fields fields) {
+    for (const std::string_view field : fields) {
       if (!field.empty() &&
           (field[0] > ' ' || field.find_first_not_of(" \t\x1A") != std::string_view::npos))
         return false;

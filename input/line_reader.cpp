@@ -16,8 +16,8 @@ std::span<char> LineReader::read_block(std::vector<char>& storage, std::int64_t 
                        "a line or a quoted field may hold at most " +
                            print_bytes(static_cast<double>(limits::kLineBytes)));
     }
-    storage.resize(
-        std::max(storage.size(), kBlockBytes + std::max(kRoomForCarry, carried_.size() + 1)));
+    storage.resize(std::max(
+        storage.size(), kBlockBytes + std::max(kRoomForCarry, carried_.size() + 1 + kSlackBytes)));
     const std::span<char> fresh =
         std::span(storage).subspan(carried_.copy(storage.data(), carried_.size()), kBlockBytes);
     const std::size_t count = exhausted_ ? 0 : source_->read(fresh);

@@ -14,12 +14,14 @@ namespace splitsim {
 // Reads a text file of any length in blocks of whole lines, without its byte-order mark.
 class LineReader {
  public:
+  static constexpr std::size_t kSlackBytes = 64;
+
   explicit LineReader(const InputFile& file) : file_(file), source_(open_bytes(file)) {}
   LineReader(InputFile file, std::unique_ptr<ByteSource> source)
       : file_(std::move(file)), source_(std::move(source)) {}
 
   // The next lines, in `storage`; the last ends in '\n' too. Empty at the end of the file.
-  // `lines_read` is for messages.
+  // `lines_read` is for messages. Another kSlackBytes may be read after them.
   std::span<char> read_block(std::vector<char>& storage, std::int64_t lines_read);
   // Makes the next block begin with this end of the last one.
   void put_back(std::string_view lines) { carried_.insert(0, lines); }

@@ -31,11 +31,15 @@ TEST(KeyRouter, AgreesWithUpperBound) {
     }
     const std::vector<std::string_view> boundaries(unique.begin(), unique.end());
     const KeyRouter router(boundaries);
-    for (int probe = 0; probe < 500; ++probe) {
-      const Key key = random_key(random, stems);
-      ASSERT_EQ(router.range_of(key),
-                std::ranges::upper_bound(boundaries, key) - boundaries.begin())
-          << print_key(key) << " in round " << round;
+    for (int batch = 0; batch < 15; ++batch) {
+      std::vector<Key> keys(1 + random() % KeyRouter::kBatch);
+      for (Key& key : keys) key = random_key(random, stems);
+      std::vector<std::uint32_t> ranges(keys.size());
+      router.find(std::vector<std::string_view>(keys.begin(), keys.end()), ranges);
+      for (std::size_t i = 0; i < keys.size(); ++i) {
+        ASSERT_EQ(ranges[i], std::ranges::upper_bound(boundaries, keys[i]) - boundaries.begin())
+            << print_key(keys[i]) << " in round " << round;
+      }
     }
   }
 }

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <cstring>
 #include <string_view>
 
 #include "sim/base/time.h"
@@ -23,6 +24,20 @@ inline std::int64_t parse_digits(std::string_view text) {
   std::uint64_t number = 0;
   const std::size_t count = take_digits(text, number);
   return text.empty() && count > 0 && count <= 18 ? static_cast<std::int64_t>(number) : -1;
+}
+
+// As parse_digits(), without a branch on the length. Eight bytes must be readable from the text's
+// start.
+inline std::int64_t parse_padded_digits(std::string_view text) {
+  constexpr std::uint64_t kOnes = 0x0101010101010101;
+  if (text.size() - 1 >= 8) return parse_digits(text);
+  std::uint64_t word = 0;
+  std::memcpy(&word, text.data(), sizeof word);
+  word = (word ^ '0' * kOnes) << (64 - 8 * text.size());
+  if (((word | (word + 0x76 * kOnes)) & 0x80 * kOnes) != 0) return -1;
+  word = (word * 10 + (word >> 8)) & 0x00FF00FF00FF00FF;
+  word = (word * 100 + (word >> 16)) & 0x0000FFFF0000FFFF;
+  return static_cast<std::uint32_t>(word * 10000 + (word >> 32));
 }
 
 // Digits with or without a point, in seconds or milliseconds, and no finer than a Time; or else -1.

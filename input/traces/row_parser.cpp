@@ -139,7 +139,7 @@ bool RowParser::parse(const RoleFields& fields, TraceRow& row) {
   if (row.kind == CellKind::kPut) {
     if (!fields[kSize] && !spec_.value_size)
       reject("the put has no size; name it with size_column, or give the workload a value_size");
-    row.value_size = fields[kSize] ? parse_value_size(*fields[kSize])
+    row.value_size = fields[kSize] ? value_size(*fields[kSize], parse_digits(*fields[kSize]))
                                    : static_cast<std::uint32_t>(*spec_.value_size);
   }
   if (fields[kTable]) row.table = names_.table(trim(*fields[kTable]), origin_);
@@ -154,6 +154,15 @@ std::string_view RowParser::unescape(std::string_view key) const {
   const auto bytes = parse_key(key);
   if (!bytes) reject("the key " + in_quotes(key) + " ends inside a \\xHH escape");
   return key.substr(0, bytes->copy(const_cast<char*>(key.data()), key.size()));
+}
+
+// Busy traces have one date on many rows.
+Time RowParser::parse_unusual_time_once(std::string_view text) {
+  if (text != last_time_text_ || text.empty()) {
+    last_time_ = parse_unusual_time(text);
+    last_time_text_ = text;
+  }
+  return last_time_;
 }
 
 Time RowParser::parse_unusual_time(std::string_view text) {

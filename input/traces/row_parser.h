@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "input/key_hash.h"
 #include "input/limits.h"
@@ -39,18 +40,21 @@ class RowParser {
   // `origin` says where the record in hand is.
   RowParser(const TraceSpec& spec, TraceFacts& facts, std::function<Origin()> origin);
 
-  void set_time_unit(bool milliseconds) { time_unit_ = milliseconds ? kMillisecond : kSecond; }
+  void set_time_unit(bool milliseconds) {
+    const Time unit = milliseconds ? kMillisecond : kSecond;
+    if (std::exchange(time_unit_, unit) != unit) last_time_text_.clear();
+  }
   void expect_decimal_commas() { expects_decimal_commas_ = true; }
 
   // False for a record that writes nothing, such as a read.
   bool parse(const RoleFields& fields, TraceRow& row);
 
-  // For a put that names no table, family or column.
-  void parse_put(std::string_view time, std::string_view key, std::string_view size,
-                 TraceRow& row) {
+  // For a put that names no table, family or column, in a LineReader's block.
+  [[gnu::always_inline]] void parse_put(std::string_view time, std::string_view key,
+                                        std::string_view size, TraceRow& row) {
     row.time = parse_time(time);
     parse_key_into(key, row);
-    row.value_size = parse_value_size(size);
+    row.value_size = value_size(size, parse_padded_digits(size));
   }
 
   [[noreturn]] void reject(const std::string& cause) const;
@@ -59,7 +63,7 @@ class RowParser {
   Time parse_time(std::string_view text) {
     Time time = plain_times_ ? parse_plain_time(text, time_unit_) : -1;
     if (time < 0 || time >= kFirstDate) [[unlikely]]
-      time = parse_unusual_time(text);
+      time = parse_unusual_time_once(text);
     if (time < latest_ - kLongestDisorder) [[unlikely]]
       reject_disorder(text, time);
     latest_ = std::max(latest_, time);
@@ -75,9 +79,9 @@ class RowParser {
     row.key_size = static_cast<std::uint16_t>(key.size());
   }
 
-  std::uint32_t parse_value_size(std::string_view text) const {
-    const std::int64_t size = text.size() < 10 ? parse_digits(text) : -1;
-    return size >= 0 ? static_cast<std::uint32_t>(size) : parse_unusual_size(text);
+  std::uint32_t value_size(std::string_view text, std::int64_t digits) const {
+    return digits >= 0 && digits <= limits::kValueBytes ? static_cast<std::uint32_t>(digits)
+                                                        : parse_unusual_size(text);
   }
 
   // No run lasts a billion seconds, so such a number counts from 1970.
@@ -85,6 +89,7 @@ class RowParser {
 
   std::string_view unescape(std::string_view key) const;
   std::optional<CellKind> parse_operation(const RoleFields& fields);
+  Time parse_unusual_time_once(std::string_view text);
   Time parse_unusual_time(std::string_view text);
   Time from_number(double number);
   void note_clock(TraceFacts::Clock clock);
@@ -102,6 +107,8 @@ class RowParser {
   bool plain_times_ = false;  // they count from the start, and a point marks decimals
   char decimal_mark_ = '\0';  // of times, once one has shown it
   Time latest_ = -kNever;
+  std::string last_time_text_;
+  Time last_time_ = 0;
   bool warned_of_operation_ = false;
 };
 

@@ -16,25 +16,10 @@ class KeyRouter {
   // `boundaries` ascend, and must outlive the router. Range i ends at boundary i.
   explicit KeyRouter(std::vector<std::string_view> boundaries);
 
-  std::size_t range_of(std::string_view key) const {
-    for (const Node* node = nodes_.data();;) {
-      if (node->offset > node->compared) {
-        const int order = compare_shared_prefix(*node, key);
-        if (order != 0) return order < 0 ? node->first_boundary : node->end_boundary;
-      }
-      const std::uint64_t word = key_word(key, node->offset);
-      const std::uint64_t* found = &words_[node->first_word];
-      for (std::size_t count = node->words; count > 1;) {
-        const std::size_t half = count / 2;
-        found += found[half] <= word ? half : 0;
-        count -= half;
-      }
-      const Group& group = groups_[static_cast<std::size_t>(found - words_.data())];
-      if (*found != word) return *found < word ? group.end_boundary : node->first_boundary;
-      if (group.node == 0) return search(group, key);
-      node = &nodes_[group.node];
-    }
-  }
+  static constexpr std::size_t kBatch = 64;
+
+  // Of up to kBatch keys. They are searched in step, so that none waits for memory alone.
+  void find(std::span<const std::string_view> keys, std::span<std::uint32_t> ranges) const;
 
  private:
   // Boundaries that agree up to `offset`, told apart by the word there.
@@ -45,6 +30,7 @@ class KeyRouter {
     std::uint32_t words;
     std::uint32_t first_boundary;
     std::uint32_t end_boundary;
+    std::uint64_t shared_word;  // theirs at `compared`
   };
   // The boundaries of a node that have the same word.
   struct Group {
@@ -53,13 +39,20 @@ class KeyRouter {
     std::uint32_t node;  // or 0 if they are few
   };
 
+  // One key's way down.
+  struct Lane {
+    std::uint64_t word;
+    std::uint32_t found;  // the first of the `left` words that may still be its
+    std::uint32_t left;
+    std::uint32_t key;
+    std::uint32_t node;
+  };
+
   void fill_node(std::size_t index);
-  int compare_shared_prefix(const Node& node, std::string_view key) const {
-    const std::size_t length = node.offset - node.compared;
-    return key.substr(std::min<std::size_t>(node.compared, key.size()), length)
-        .compare(boundaries_[node.first_boundary].substr(node.compared, length));
-  }
-  std::size_t search(const Group& group, std::string_view key) const;
+  int compare_shared_prefix(const Node& node, std::string_view key) const;
+  void narrow_at_root(std::span<Lane> lanes) const;
+  void narrow(std::span<Lane> lanes, std::uint32_t most_words) const;
+  std::uint32_t search(const Group& group, std::string_view key) const;
 
   std::vector<std::string_view> boundaries_;
   std::vector<Node> nodes_;

@@ -5,12 +5,20 @@
 #include <cstring>
 #include <memory>
 #include <string_view>
+#include <utility>
 
 #include "input/trace_rows.h"
 #include "sim/base/prefetch.h"
 #include "sim/base/time.h"
 
 namespace splitsim {
+
+// Fetches that many cache lines from `begin` on.
+template <std::size_t kLines>
+void prefetch_lines(const void* begin) {
+  for (std::size_t line = 0; line < kLines; ++line)
+    prefetch(static_cast<const char*>(begin) + 64 * line);
+}
 
 // One write of a sampled key.
 struct SampledWrite {
@@ -22,9 +30,10 @@ struct SampledWrite {
   CellKind kind = CellKind::kPut;
 
   std::uint64_t cell_hash() const { return key_hash + column * 0x9E3779B97F4A7C15; }
+  bool is_plain_put() const { return (column | static_cast<std::uint32_t>(kind)) == 0; }
   // A write that names no column has those of its workload.
   double cells(int columns) const {
-    return column != 0 || kind > CellKind::kDeleteColumn ? 1 : columns;
+    return is_plain_put() || (column == 0 && kind == CellKind::kDeleteColumn) ? columns : 1;
   }
 };
 
@@ -33,19 +42,24 @@ class KeySample {
  public:
   std::size_t size() const { return count_; }
 
-  void add(const SampledWrite& write) {
+  // It is thinned above `most` writes, and so takes no room for more.
+  void add(const SampledWrite& write, std::size_t most) {
     const Header header{write.key_hash,
                         static_cast<std::uint64_t>(write.time) << kKeySizeBits | write.key.size(),
                         static_cast<float>(write.data_bytes),
                         write.column << kKindBits | static_cast<std::uint32_t>(write.kind)};
-    char* const place = extend(sizeof header + write.key.size());
+    const std::size_t length = sizeof header + write.key.size();
+    if (used_ + length > capacity_) grow(length, most);
+    char* const place = bytes_.get() + std::exchange(used_, used_ + length);
     std::memcpy(place, &header, sizeof header);
     std::memcpy(place + sizeof header, write.key.data(), write.key.size());
     ++count_;
   }
 
   void add(const KeySample& newer) {
-    if (newer.used_ > 0) std::memcpy(extend(newer.used_), newer.bytes_.get(), newer.used_);
+    if (used_ + newer.used_ > capacity_) reallocate(2 * used_ + newer.used_);
+    std::copy_n(newer.bytes_.get(), newer.used_, bytes_.get() + used_);
+    used_ += newer.used_;
     count_ += newer.count_;
   }
 
@@ -77,12 +91,13 @@ class KeySample {
     used_ = kept_bytes;
   }
 
-  // Gives memory back if most of the buffer is unused.
-  void shrink() {
-    if (capacity_ > 2 * used_ + kFirstBytes) reallocate(used_);
+  // Gives memory back if much of the buffer is beyond `times` what it holds.
+  void shrink(std::size_t times) {
+    if (capacity_ > times * (used_ + used_ / 4) + kFirstBytes / 4) reallocate(times * used_);
   }
 
-  void prefetch_end() const { prefetch(bytes_.get() + used_, bytes_ ? 2 * sizeof(Header) : 0); }
+  // Where the next write goes.
+  const char* end() const { return bytes_.get() + used_; }
 
  private:
   static constexpr std::size_t kFirstBytes = 2048;
@@ -99,7 +114,7 @@ class KeySample {
   };
 
   // Each write's place follows from the one before, so the processor cannot run ahead by itself.
-  void prefetch_all() const { prefetch(bytes_.get(), std::min(used_, 2 * kFirstBytes)); }
+  void prefetch_all() const { prefetch(bytes_.get(), std::min(used_, 4 * kFirstBytes)); }
 
   SampledWrite read(std::size_t at) const {
     Header header{};
@@ -112,10 +127,10 @@ class KeySample {
             static_cast<CellKind>(header.column_and_kind % (1U << kKindBits))};
   }
 
-  char* extend(std::size_t length) {
-    if (used_ + length > capacity_) reallocate(std::max({kFirstBytes, used_ + length, 3 * used_}));
-    used_ += length;
-    return bytes_.get() + used_ - length;
+  void grow(std::size_t length, std::size_t most) {
+    const std::size_t needed = used_ + length;
+    const std::size_t at_most = (needed / (count_ + 1) + 2) * (most + 1);
+    reallocate(std::max(needed + needed / 4, std::min(std::max(kFirstBytes, 4 * used_), at_most)));
   }
 
   void reallocate(std::size_t capacity) {
@@ -125,10 +140,10 @@ class KeySample {
     capacity_ = capacity;
   }
 
+  std::size_t count_ = 0;
   std::unique_ptr<char[]> bytes_;  // NOLINT(*-avoid-c-arrays): a vector would clear each byte first
   std::size_t used_ = 0;
   std::size_t capacity_ = 0;
-  std::size_t count_ = 0;
 };
 
 }  // namespace splitsim

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -16,7 +18,12 @@ class RegionMap {
       : regions_(std::move(regions)), router_(boundaries()) {}
 
   std::size_t size() const { return regions_.size(); }
-  Region* find(std::string_view key) const { return regions_[router_.range_of(key)]; }
+  // Of up to KeyRouter::kBatch keys.
+  void find(std::span<const std::string_view> keys, std::span<Region*> holders) const {
+    std::array<std::uint32_t, KeyRouter::kBatch> ranges;
+    router_.find(keys, ranges);
+    for (std::size_t i = 0; i < keys.size(); ++i) holders[i] = regions_[ranges[i]];
+  }
 
  private:
   std::vector<std::string_view> boundaries() const {

@@ -4,15 +4,17 @@
 
 #include <array>
 #include <memory>
+#include <ranges>
 
 #include "sim/base/text.h"
 
 namespace splitsim {
 namespace {
 
-// Rows are handled in groups, so that the memory for all of them is fetched at once.
+// The sample's budget is enforced after each group of rows.
 constexpr std::size_t kRowsPerGroup = 128;
-constexpr std::size_t kRegionBytesPerRow = 128;
+// Memory is fetched for this many rows at once, so that the walks of the page table overlap.
+constexpr std::size_t kRowsPerFetch = 16;
 // Clients' memory is finite too. Beyond this, a refused row fails at once.
 constexpr std::int64_t kMostWaitingRows = 4'000'000;
 
@@ -21,6 +23,36 @@ double rows_like(const Content& earlier, const Region& region) {
   const Cells cells = earlier.cells();
   return cells.rows * std::min(1.0, static_cast<double>(region.settings().flush_size.bytes) /
                                         (cells.data_bytes + 1));
+}
+
+// A row needs its region, store, part and sample, and each holds the address of the next. So each
+// is fetched one turn after the one before.
+void prefetch_for_later_rows(const TraceRow* rows, Region* const* regions) {
+  const auto store_of = [=](std::size_t i) {
+    const std::vector<Store>& stores = regions[i]->stores;
+    return stores.empty() ? nullptr : &stores[rows[i].family];
+  };
+  const auto part_of = [&](std::size_t i) {
+    const Store* store = store_of(i);
+    return store == nullptr ? nullptr : static_cast<const SampledPart*>(store->memstore.rows.get());
+  };
+  const auto in_turn = [](std::size_t turn) {
+    return std::views::iota(turn * kRowsPerFetch, (turn + 1) * kRowsPerFetch);
+  };
+  for (const std::size_t i : in_turn(1)) {
+    if (const SampledPart* part = part_of(i)) part->prefetch_for(rows[i].key_hash);
+  }
+  for (const std::size_t i : in_turn(2)) {
+    if (const SampledPart* part = part_of(i)) part->prefetch_fields();
+  }
+  for (const std::size_t i : in_turn(3)) {
+    if (const Store* store = store_of(i)) prefetch(store, sizeof(Memstore) + 1);
+  }
+  for (const std::size_t i : in_turn(4)) {
+    prefetch_lines<2>(regions[i]);
+    prefetch(rows[i].key_data);
+    prefetch(&rows[i + kRowsPerFetch]);
+  }
 }
 
 std::vector<TableNames> names_of_tables(const Cluster& cluster) {
@@ -82,11 +114,7 @@ void Replay::send_until(Time time) {
       retry(next);
       continue;
     }
-    std::size_t count = 1;
-    while (count < std::min(kRowsPerGroup, next_.rows.size()) && next_.rows[count].time == next)
-      ++count;
-    send_fresh({next_.rows.first(count), next_.regions.first(count)});
-    next_ = {next_.rows.subspan(count), next_.regions.subspan(count)};
+    send_group(next);
   }
 }
 
@@ -101,45 +129,27 @@ std::shared_ptr<const RegionMaps> Replay::map_regions() {
   return maps;
 }
 
-// Each pass follows the pointers that the one before has fetched.
-void Replay::prefetch_targets(const RoutedRows& group) const {
-  const auto store_of = [&group](std::size_t i) {
-    const std::vector<Store>& stores = group.regions[i]->stores;
-    return stores.empty() ? nullptr : &stores[group.rows[i].family];
-  };
-  const auto part_of = [&](std::size_t i) {
-    const Store* store = store_of(i);
-    return store == nullptr ? nullptr : static_cast<const SampledPart*>(store->memstore.rows.get());
-  };
-  for (const Region* region : group.regions) prefetch(region, kRegionBytesPerRow);
-  for (std::size_t i = 0; i < group.rows.size(); ++i) {
-    if (const Store* store = store_of(i)) prefetch(store, sizeof(Memstore));
-  }
-  for (std::size_t i = 0; i < group.rows.size(); ++i) {
-    if (const SampledPart* part = part_of(i)) part->prefetch_fields();
-  }
-  for (std::size_t i = 0; i < group.rows.size(); ++i) {
-    if (const SampledPart* part = part_of(i)) part->prefetch_for(group.rows[i].key_hash);
-    prefetch(group.rows[i].key_data);
-  }
-}
-
-void Replay::send_fresh(const RoutedRows& group) {
-  if (RowSample* sample = cluster_.row_sample()) {
-    for (const TraceRow& row : group.rows) {
-      if (!row.continues_write) sample->offer(row.time, row.table, row.key());
-    }
-  }
-  prefetch_targets(group);
-  for (std::size_t i = 0; i < group.rows.size(); ++i) {
-    const TraceRow& row = group.rows[i];
-    Region& region = caught_up(*group.regions[i], row);
+void Replay::send_group(Time time) {
+  const auto [rows, regions] = next_;
+  std::size_t i = 0;
+  for (; i < std::min(kRowsPerGroup, rows.size()) && rows[i].time == time; ++i) {
+    const std::size_t left = rows.size() - i;
+    if (left % kRowsPerFetch == 0 && left >= 6 * kRowsPerFetch)
+      prefetch_for_later_rows(&rows[i], &regions[i]);
+    const TraceRow& row = rows[i];
+    Region& region = caught_up(*regions[i], row);
     if (region.accepting && !region.server->gate().holding()) [[likely]] {
       accept(region, row);
     } else {
       hold_or_refuse({Key(row.key()), row, &region}, row.time);
     }
   }
+  if (RowSample* sample = cluster_.row_sample()) {
+    for (const TraceRow& row : rows.first(i)) {
+      if (!row.continues_write) sample->offer(row.time, row.table, row.key());
+    }
+  }
+  next_ = {rows.subspan(i), regions.subspan(i)};
   if (detours_left_ == 0) feed_.route_by(map_regions());
   budget_.enforce();
 }
@@ -164,8 +174,9 @@ void Replay::start_memstore(const Region& region, Store& store) {
     static_cast<SampledPart&>(*store.memstore.rows).expect_rows(rows_like(*last_flushed, region));
 }
 
-inline void Replay::add_cell(Region& region, Store& store, const TraceRow& row,
-                             std::int64_t column_bytes) {
+[[gnu::always_inline]] inline void Replay::add_cell(Region& region, Store& store,
+                                                    const TraceRow& row,
+                                                    std::int64_t column_bytes) {
   const std::int64_t cell_bytes = kCellOverhead + std::ssize(store.family->name) + column_bytes +
                                   row.key_size - (row.is_copy ? std::int64_t{kCopySuffixBytes} : 0);
   SampledWrite write{row.key_hash, row.time, 0, row.key(), row.column, row.kind};
@@ -188,7 +199,7 @@ void Replay::add_markers(Region& region, TraceRow row) {
   }
 }
 
-inline void Replay::accept(Region& region, const TraceRow& row) {
+[[gnu::always_inline]] inline void Replay::accept(Region& region, const TraceRow& row) {
   if (row.kind > CellKind::kDeleteColumn) [[unlikely]]
     return add_markers(region, row);
   add_cell(region, region.stores[row.family], row,

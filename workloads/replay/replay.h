@@ -43,8 +43,7 @@ class Replay final : public RowSource {
 
   Time next_retry() const;
   std::shared_ptr<const RegionMaps> map_regions();
-  void prefetch_targets(const RoutedRows& group) const;
-  void send_fresh(const RoutedRows& group);
+  void send_group(Time time);
   void start_memstore(const Region& region, Store& store);
   Region& caught_up(Region& region, const TraceRow& row);
   void accept(Region& region, const TraceRow& row);

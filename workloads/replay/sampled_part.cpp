@@ -1,6 +1,7 @@
 #include "workloads/replay/sampled_part.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <typeinfo>
@@ -12,6 +13,32 @@ namespace splitsim {
 namespace {
 
 constexpr std::size_t kLeastWritesPerPart = 128;
+
+// As `a < b`, without a call for keys that differ in their first words.
+bool sorts_before(std::string_view a, std::string_view b) {
+  for (std::size_t offset = 0; offset < 16; offset += 8) {
+    const std::uint64_t left = key_word(a, offset);
+    const std::uint64_t right = key_word(b, offset);
+    if (left != right) return left < right;
+  }
+  return a < b;
+}
+
+// The hash that has `rank` below it. Hashes are even up to `limit`, so one of a few dozen equal
+// stretches holds it, with few others.
+std::uint64_t hash_at_rank(std::vector<std::uint64_t>& hashes, std::size_t rank,
+                           std::uint64_t limit) {
+  constexpr int kBits = 6;
+  const int shift = std::max(0, static_cast<int>(std::bit_width(limit)) - kBits);
+  const auto stretch_of = [=](std::uint64_t hash) { return std::min(hash, limit) >> shift; };
+  std::array<std::uint32_t, 1 << kBits> counts{};
+  for (const std::uint64_t hash : hashes) ++counts[stretch_of(hash)];
+  std::uint64_t stretch = 0;
+  for (; rank >= counts[stretch]; ++stretch) rank -= counts[stretch];
+  std::erase_if(hashes, [&](std::uint64_t hash) { return stretch_of(hash) != stretch; });
+  std::ranges::nth_element(hashes, hashes.begin() + static_cast<std::ptrdiff_t>(rank));
+  return hashes[rank];
+}
 
 }  // namespace
 
@@ -37,8 +64,8 @@ void SampleBudget::thin_parts() {
 }
 
 SampledPart::SampledPart(SampleBudget& budget, const KeyRange& range, int columns, int versions)
-    : shared_prefix_(static_cast<std::uint32_t>(common_prefix_length(range.start, range.end))),
-      columns_(columns),
+    : columns_(columns),
+      shared_prefix_(static_cast<std::uint16_t>(common_prefix_length(range.start, range.end))),
       thin_above_(budget.per_part_),
       budget_(&budget),
       versions_(versions),
@@ -64,11 +91,11 @@ SampledPart::~SampledPart() {
 }
 
 void SampledPart::widen_ends(std::string_view key, std::uint64_t word) const {
-  if (first_.empty() || (word <= first_word_ && key < first_)) {
+  if (word < first_word_ || (word == first_word_ && (first_.empty() || key < first_))) {
     first_ = key;
     first_word_ = word;
   }
-  if (word >= last_word_ && key > last_) {
+  if (word > last_word_ || (word == last_word_ && key > last_)) {
     last_ = key;
     last_word_ = word;
   }
@@ -107,13 +134,18 @@ void SampledPart::keep_if(Keep keep) {
   sorted_ = {};
 }
 
-Cells SampledPart::sampled_cells() const {
-  Cells cells;
-  sample_.for_each([&](const SampledWrite& write) {
-    const double columns = write.cells(columns_);
-    cells += {columns, 1, write.data_bytes, columns * static_cast<double>(write.key.size())};
+template <class Keep>
+std::pair<Cells, Cells> SampledPart::sift(Keep keep) {
+  Cells before;
+  Cells after;
+  std::size_t index = 0;
+  keep_if([&](const SampledWrite& write) {
+    const bool kept = keep(write, index++);
+    before += cells_of(write);
+    if (kept) after += cells_of(write);
+    return kept;
   });
-  return cells;
+  return {before, after};
 }
 
 void SampledPart::lower_limit(std::uint64_t limit) {
@@ -133,9 +165,8 @@ void SampledPart::thin() {
     thread_local std::vector<std::uint64_t> hashes;
     hashes.clear();
     sample_.for_each([](const SampledWrite& write) { hashes.push_back(write.key_hash); });
-    std::ranges::nth_element(hashes, hashes.begin() + static_cast<std::ptrdiff_t>(target));
-    lower_limit(hashes[target]);
-    sample_.shrink();
+    lower_limit(hash_at_rank(hashes, target, hash_limit_));
+    sample_.shrink(3);
   }
   // One key can have more versions than the budget allows.
   thin_above_ = std::max(budget_->per_part_, sample_.size() + sample_.size() / 4);
@@ -148,14 +179,10 @@ void SampledPart::drop_surplus_versions(const Retention& retention) {
       keys == sample_.size() && (!repeats_seen_ || hash_limit_ == kAllHashes);
   if (keys == 0 || (nothing_repeats && !has_markers_)) return;
 
-  const Cells before = sampled_cells();
-  const auto stays = [&](int newer) {
-    return newer != Versions::kSameTimestamp && newer < retention.max_versions;
-  };
-  std::size_t index = 0;
-  if (!std::ranges::all_of(versions.newer, stays))
-    keep_if([&](const SampledWrite& /*write*/) { return stays(versions.newer[index++]); });
-  Cells after = sampled_cells();
+  auto [before, after] = sift([&](const SampledWrite& /*write*/, std::size_t index) {
+    return versions.newer[index] != Versions::kSameTimestamp &&
+           versions.newer[index] < retention.max_versions;
+  });
   after.rows = static_cast<double>(keys);
   const double writes = cells_.count / columns_;
   const double scale = 0x1p64 / static_cast<double>(hash_limit_);
@@ -184,10 +211,7 @@ void SampledPart::drop_surplus_versions(const Retention& retention) {
 // Takes from the totals the share that the sample loses. False if that is none.
 template <class Keep>
 bool SampledPart::drop_share(Keep keep) {
-  const Cells before = sampled_cells();
-  std::size_t index = 0;
-  keep_if([&](const SampledWrite& write) { return keep(write, index++); });
-  const Cells after = sampled_cells();
+  const auto [before, after] = sift(keep);
   if (after.count == before.count) return false;
   const double data_bytes = cells_.data_bytes * after.data_bytes / before.data_bytes;
   cells_ = cells_ * (after.count / before.count);
@@ -223,7 +247,7 @@ void SampledPart::retain(const Retention& retention) {
   has_markers_ &= !retention.meets_all_files;
   if (retention.expired_before > oldest_) drop_expired(retention);
   if (sample_.size() > budget_->per_part_) thin();
-  sample_.shrink();
+  sample_.shrink(1);
 }
 
 bool SampledPart::absorb(const Part& newer) {
@@ -257,11 +281,12 @@ bool SampledPart::absorb(const Part& newer) {
 std::unique_ptr<Part> SampledPart::within(const KeyRange& range, bool whole) const {
   auto piece = std::make_unique<SampledPart>(*this);
   if (whole) return piece;
-  piece->keep_if([&](const SampledWrite& write) { return range.contains(write.key); });
+  const auto [all, inside] = piece->sift([&](const SampledWrite& write, std::size_t /*index*/) {
+    return !sorts_before(write.key, range.start) &&
+           (range.end.empty() || sorts_before(write.key, range.end));
+  });
   if (piece->sample_.size() == 0) return nullptr;
-  piece->sample_.shrink();
-  const Cells all = sampled_cells();
-  const Cells inside = piece->sampled_cells();
+  piece->sample_.shrink(1);
   const double share = inside.count / all.count;
   piece->cells_ = cells_ * share;
   piece->cells_.data_bytes = cells_.data_bytes * (inside.data_bytes / all.data_bytes);
@@ -277,10 +302,15 @@ std::unique_ptr<Part> SampledPart::within(const KeyRange& range, bool whole) con
 const std::vector<SampledPart::SortedRow>& SampledPart::sorted() const {
   if (sorted_.size() == sample_.size()) return sorted_;
   sorted_.clear();
-  sample_.for_each([this](const SampledWrite& write) {
-    sorted_.push_back({write.key, write.data_bytes});
+  complete_ends();
+  const std::size_t shared = common_prefix_length(first_, last_);
+  sorted_.reserve(sample_.size());
+  sample_.for_each([&](const SampledWrite& write) {
+    sorted_.push_back({key_word(write.key, shared), write.key, write.data_bytes});
   });
-  std::ranges::sort(sorted_, {}, &SortedRow::key);
+  std::ranges::sort(sorted_, [](const SortedRow& a, const SortedRow& b) {
+    return a.word != b.word ? a.word < b.word : a.key < b.key;
+  });
   double bytes = 0;
   for (SortedRow& row : sorted_) row.bytes_through = bytes += row.bytes_through;
   return sorted_;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <limits>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "sim/storage/part.h"
@@ -41,7 +42,7 @@ class SampleBudget {
 // preserves overwrites as a sample of writes would not. While the limit has not fallen, all is
 // exact. After that, the first and last row are exact until a split, expiry or a delete cuts the
 // part, and the totals are exact unless keys repeat.
-class SampledPart final : public Part {
+class alignas(64) SampledPart final : public Part {
  public:
   SampledPart(SampleBudget& budget, const KeyRange& range, int columns, int versions);
   SampledPart(const SampledPart& other);
@@ -51,24 +52,30 @@ class SampledPart final : public Part {
   // For a part that is still empty: once the budget is short, it samples thinly from the start.
   void expect_rows(double rows);
 
-  void prefetch_fields() const {
-    prefetch(this, static_cast<std::size_t>(reinterpret_cast<const char*>(&first_) -
-                                            reinterpret_cast<const char*>(this)));
-  }
+  void prefetch_fields() const { prefetch_lines<2>(this); }
+  // What only a sampled key needs. For another it fetches what is there already, to spare a branch.
   void prefetch_for(std::uint64_t key_hash) const {
-    if (key_hash <= hash_limit_) sample_.prefetch_end();
+    const std::uintptr_t sampled = key_hash <= hash_limit_ ? ~std::uintptr_t{0} : 0;
+    const auto here = reinterpret_cast<std::uintptr_t>(this);
+    const auto either = [=](const void* wanted) {
+      return reinterpret_cast<const void*>(
+          here ^ ((here ^ reinterpret_cast<std::uintptr_t>(wanted)) & sampled));
+    };
+    prefetch(either(&thin_above_));
+    prefetch_lines<2>(either(sample_.end()));
   }
 
   // Writes must come in order of time, with keys in the range.
-  void add(const SampledWrite& write) {
-    const double columns = write.cells(columns_);
-    has_columns_ |= write.column != 0 || write.kind != CellKind::kPut;
-    has_markers_ |= write.kind != CellKind::kPut;
-    cells_ += {columns, 1, write.data_bytes, columns * static_cast<double>(write.key.size())};
+  [[gnu::always_inline]] void add(const SampledWrite& write) {
+    if (!write.is_plain_put()) {
+      has_columns_ = true;
+      has_markers_ |= write.kind != CellKind::kPut;
+    }
+    cells_ += cells_of(write);
     oldest_ = std::min(oldest_, write.time);
     newest_ = write.time;
     if (write.key_hash <= hash_limit_ || sample_.size() == 0) {
-      sample_.add(write);
+      sample_.add(write, thin_above_);
       ++budget_->used_;
       if (sample_.size() > thin_above_) thin();
     } else {
@@ -94,6 +101,7 @@ class SampledPart final : public Part {
   static constexpr std::uint64_t kAllHashes = std::numeric_limits<std::uint64_t>::max();
 
   struct SortedRow {
+    std::uint64_t word;  // the first in which the part's keys differ
     std::string_view key;
     double bytes_through;
   };
@@ -108,7 +116,13 @@ class SampledPart final : public Part {
   void forget_ends();
   template <class Keep>
   void keep_if(Keep keep);
-  Cells sampled_cells() const;
+  Cells cells_of(const SampledWrite& write) const {
+    const double columns = write.cells(columns_);
+    return {columns, 1, write.data_bytes, columns * static_cast<double>(write.key.size())};
+  }
+  // As keep_if(); gives the sample's cells before and after.
+  template <class Keep>
+  std::pair<Cells, Cells> sift(Keep keep);
   void thin();
   void lower_limit(std::uint64_t limit);
   void drop_surplus_versions(const Retention& retention);
@@ -118,22 +132,24 @@ class SampledPart final : public Part {
   void drop_expired(const Retention& retention);
   const std::vector<SortedRow>& sorted() const;
 
+  // What every row touches ends with the sample, and fills two cache lines.
   std::uint64_t hash_limit_ = kAllHashes;
   mutable std::uint64_t first_word_ = kAllHashes;
   mutable std::uint64_t last_word_ = 0;
   std::uint64_t last_skipped_hash_ = 0;
-  std::uint32_t shared_prefix_;  // of all keys in the range
   int columns_;
+  std::uint16_t shared_prefix_;  // of all keys in the range
   bool repeats_seen_ = false;
-  bool has_columns_ = false;  // a row may have several cells that are not versions of one another
-  bool has_markers_ = false;
-  bool mixes_limits_ = false;           // absorbed parts were sampled more densely
-  mutable std::size_t ends_cover_ = 0;  // the sample's size when the ends last took it in
-  std::size_t thin_above_;
-  SampleBudget* budget_;
+  bool has_columns_ : 1 =
+      false;  // a row may have several cells that are not versions of one another
+  bool has_markers_ : 1 = false;
   KeySample sample_;
 
-  mutable Key first_;  // empty until there is one
+  std::size_t thin_above_;
+  SampleBudget* budget_;
+  bool mixes_limits_ = false;           // absorbed parts were sampled more densely
+  mutable std::size_t ends_cover_ = 0;  // the sample's size when the ends last took it in
+  mutable Key first_;                   // empty until there is one
   mutable Key last_;
   int versions_;
   double dropped_writes_ = 0;

@@ -1,7 +1,10 @@
 #include "workloads/replay/trace_feed.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
+
+#include "sim/base/prefetch.h"
 
 namespace splitsim {
 namespace {
@@ -13,8 +16,16 @@ constexpr std::size_t kBlocksAhead = 4;
 void route(RowBlock& block, const RegionMaps& maps) {
   const std::span<const TraceRow> rows = block.live();
   block.regions.resize(rows.size());
-  std::ranges::transform(rows, block.regions.begin(),
-                         [&maps](const TraceRow& row) { return maps[row.table]->find(row.key()); });
+  std::array<std::string_view, KeyRouter::kBatch> keys;
+  for (std::size_t first = 0, count = 0; first < rows.size(); first += count) {
+    const std::uint16_t table = rows[first].table;
+    const std::size_t most = std::min(keys.size(), rows.size() - first);
+    for (count = 0; count < most && rows[first + count].table == table; ++count) {
+      keys[count] = rows[first + count].key();
+      prefetch(rows[std::min(first + count + keys.size(), rows.size() - 1)].key_data);
+    }
+    maps[table]->find(std::span(keys).first(count), std::span(block.regions).subspan(first));
+  }
 }
 
 }  // namespace
