@@ -91,6 +91,20 @@ void forbid(std::initializer_list<const std::optional<Value>*> keys, std::string
   }
 }
 
+TraceSpec read_trace(const Value& file, const TraceKeys& keys, const Scenario& scenario) {
+  static_assert(limits::kTables <= limits::kTraceTables);
+  const auto has_trace = [](const WorkloadSpec& other) { return other.trace.has_value(); };
+  if (std::ranges::count_if(scenario.workloads, has_trace) == limits::kTraces) {
+    file.reject(
+        fmt::format("a scenario may have at most {} traces; join some with `splitsim convert`",
+                    limits::kTraces));
+  }
+  TraceSpec trace = keys.spec_of(file.file());
+  trace.utc_offset = scenario.clock.utc_offset;
+  if (scenario.has_start_time) trace.start_time = scenario.clock.epoch_time;
+  return trace;
+}
+
 RowShape read_shape(const std::optional<Value>& table, Section& section, const Scenario& scenario) {
   RowShape shape{.table = table ? table_named(*table, scenario) : 0};
   const auto& families = scenario.tables[shape.table].descriptor.families;
@@ -158,21 +172,12 @@ WorkloadSpec read_workload(Section& section, const Scenario& scenario, Reading& 
   if (trace) {
     forbid({&key, &follow, &key_size, &ramp_to, &steps, &daily, &burst},
            "a workload with a trace takes its keys and times from there");
-    workload.trace = trace_keys.spec_of(trace->file());
-    workload.trace->utc_offset = scenario.clock.utc_offset;
-    if (scenario.has_start_time) workload.trace->start_time = scenario.clock.epoch_time;
+    workload.trace = read_trace(*trace, trace_keys, scenario);
     Playback& playback = workload.trace->playback = playback_keys.read();
     playback.has_table = table.has_value();
     playback.has_family = section.given_keys().contains("family");
     playback.salt = salt;
     if (rate) playback.rate = rate->number(1 / limits::kPlaybackFactor, limits::kWritesPerSecond);
-    static_assert(limits::kTables <= limits::kTraceTables);
-    if (std::ranges::count(scenario.workloads, true, [](const WorkloadSpec& other) {
-          return other.trace.has_value();
-        }) == limits::kTraces)
-      trace->reject(
-          fmt::format("a scenario may have at most {} traces; join some with `splitsim convert`",
-                      limits::kTraces));
     if (!table && !playback.source_table.empty())
       throw InputError(workload.origin, "trace_table needs the `table` that its rows go to");
     return workload;

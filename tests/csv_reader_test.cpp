@@ -74,5 +74,22 @@ TEST(CsvReader, AgreesWithLibcsvAcrossBlocks) {
   }
 }
 
+// Only processors without SSE2 take the way by words, so it is tried here by itself.
+TEST(ByteMarks, AgreeWithALookAtEachByte) {
+  constexpr std::string_view kBytes("\0\x01,-\n\x7F\x80\xAC\xFF", 9);
+  std::mt19937 random(1);
+  for (int round = 0; round < 500; ++round) {
+    const char wanted = kBytes[random() % kBytes.size()];
+    std::string text;
+    std::uint64_t marks = 0;
+    for (std::size_t i = 0; i < kMarkedBytes; ++i) {
+      text += kBytes[random() % kBytes.size()];
+      marks |= std::uint64_t{text[i] == wanted} << i;
+    }
+    ASSERT_EQ(marks_of(text.data(), wanted), marks);
+    ASSERT_EQ(marks_by_words(text.data(), wanted), marks);
+  }
+}
+
 }  // namespace
 }  // namespace splitsim

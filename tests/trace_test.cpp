@@ -81,11 +81,26 @@ TEST(Trace, KeepsAKeysBytesUnlessEscaped) {
   EXPECT_EQ(rows_of(text, {.escaped = true}), "1  Aé  1;");
 }
 
+TEST(Trace, ReadsSizesOfEveryLengthAfterKeysOfEveryLength) {
+  std::string text = "time,key,size\n";
+  std::string rows;
+  for (std::size_t length = 1; length < 200; ++length) {
+    const std::string key(length, 'k');
+    const std::string size = std::string("1908070654").substr(0, 1 + length % 10);
+    text += fmt::format("1,{},{}{}\n", key, size, length % 3 == 0 ? "\r" : "");
+    rows += fmt::format("1 {} {};", key, size);
+  }
+  EXPECT_EQ(rows_of(text), rows);
+  for (const char* size : {"1:", "/1", "1\xB0", "2147483648"})
+    EXPECT_THROW(rows_of(fmt::format("time,key,size\n1,k,{}\n", size)), InputError) << size;
+}
+
 TEST(Trace, MapsColumnsByName) {
   EXPECT_EQ(rows_of("key,at,id,n\nx,1,k,7\n",
                     {.time_column = "at", .key_column = "id", .size_column = "n"}),
             "1 k 7;");
   EXPECT_EQ(rows_of("time,key\n1,k\n", {.value_size = 9}), "1 k 9;");
+  EXPECT_EQ(rows_of("time,size\n1,9\n", {.key_column = "time"}), "1 1 9;");
 }
 
 // Older releases print numbers without quotes, no types, and one line for all entries.

@@ -72,15 +72,14 @@ class CsvTrace final : public TraceReader {
  private:
   bool find_columns(CsvReader::Fields header, const TraceSpec& spec) {
     columns_ = {};
-    std::array<Heading, kRoles> best;
+    Heading best;
     for (std::size_t column = 0; column < header.size(); ++column) {
       const Heading heading = heading_of(header[column], spec);
-      if (heading.role == kRoles) continue;
-      if (columns_[heading.role] && best[heading.role].rank <= heading.rank) continue;
-      best[heading.role] = heading;
-      columns_[heading.role] = column;
+      for (std::size_t role = 0; role < kRoles; ++role) {
+        if (best.improve(role, heading)) columns_[role] = column;
+      }
     }
-    parser_.set_time_unit(best[kTime].in_milliseconds);
+    parser_.set_time_unit(best.in_milliseconds);
     doubts_operation_ = columns_[kOperation] && plain_name(header[*columns_[kOperation]]) == "type";
     return columns_[kKey] && (columns_[kTime] || spec.ignores_times);
   }

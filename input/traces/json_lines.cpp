@@ -37,23 +37,21 @@ class JsonLines final : public TraceReader {
 
   RoleFields by_role() {
     RoleFields roles;
-    std::array<Heading, kRoles> best;
+    Heading best;
     for (const JsonField& field : records_.fields()) {
       if (field.depth > 1) continue;
-      const Heading heading = heading_for(field.name);
-      if (heading.role == kRoles ||
-          (roles[heading.role] && best[heading.role].rank <= heading.rank))
-        continue;
+      Heading heading = heading_for(field.name);
       // A member "type" often holds something else.
-      if (heading.role == kOperation && field.name == "type" && !operation_named(field.text))
-        continue;
-      best[heading.role] = heading;
-      roles[heading.role] = field.text;
+      if (field.name == "type" && !operation_named(field.text))
+        heading.ranks[kOperation] = Heading::kUnfit;
+      for (std::size_t role = 0; role < kRoles; ++role) {
+        if (best.improve(role, heading)) roles[role] = field.text;
+      }
     }
     if (spec_.ignores_times) roles[kTime].reset();
     if (!roles[kKey] || (!roles[kTime] && !spec_.ignores_times))
       parser_.reject("expected an object with the members " + wanted_columns(spec_));
-    parser_.set_time_unit(best[kTime].in_milliseconds);
+    parser_.set_time_unit(best.in_milliseconds);
     return roles;
   }
 

@@ -42,21 +42,21 @@ Heading heading_of(std::string_view name, const TraceSpec& spec) {
   const std::string plain = plain_name(name);
   const auto rank_in = [&plain](const Names& names) {
     const auto found = std::ranges::find(names, plain);
-    return found == names.end() ? -1 : static_cast<int>(found - names.begin());
+    return found == names.end() ? Heading::kUnfit : static_cast<int>(found - names.begin());
   };
-  const int in_milliseconds = rank_in(kMillisecondNames);
+  Heading heading;
+  std::ranges::transform(kNames, heading.ranks.begin(), rank_in);
+  heading.in_milliseconds = rank_in(kMillisecondNames) != Heading::kUnfit;
+  if (heading.in_milliseconds)
+    heading.ranks[kTime] = static_cast<int>(kNames[kTime].size()) + rank_in(kMillisecondNames);
   const std::array given = {&spec.time_column, &spec.key_column, &spec.size_column};
   for (const Role role : {kTime, kKey, kSize}) {
-    if (!given[role]->empty() && plain_name(*given[role]) == plain)
-      return {role, 0, in_milliseconds >= 0};
+    if (given[role]->empty()) continue;
+    heading.ranks[role] = plain_name(*given[role]) == plain ? 0 : Heading::kUnfit;
+    if (heading.ranks[role] == 0)
+      std::fill(heading.ranks.begin() + kOperation, heading.ranks.end(), Heading::kUnfit);
   }
-  if (in_milliseconds >= 0 && spec.time_column.empty())
-    return {kTime, static_cast<int>(kNames[kTime].size()) + in_milliseconds, true};
-  for (std::size_t role = 0; role < kRoles; ++role) {
-    const int rank = role < given.size() && !given[role]->empty() ? -1 : rank_in(kNames[role]);
-    if (rank >= 0) return {static_cast<Role>(role), rank};
-  }
-  return {};
+  return heading;
 }
 
 std::string wanted_columns(const TraceSpec& spec) {

@@ -21,8 +21,19 @@ enum Role : std::uint8_t { kTime, kKey, kSize, kOperation, kTable, kFamily, kQua
 
 // What a column's name says of it. Of two columns for one role, the lower rank counts.
 struct Heading {
-  Role role = kRoles;  // for none
-  int rank = 0;
+  static constexpr int kUnfit = 1000;
+
+  Heading() { ranks.fill(kUnfit); }
+
+  // Takes the other's place in the role if that is better.
+  bool improve(std::size_t role, const Heading& other) {
+    if (ranks[role] <= other.ranks[role]) return false;
+    ranks[role] = other.ranks[role];
+    if (role == kTime) in_milliseconds = other.in_milliseconds;
+    return true;
+  }
+
+  std::array<int, kRoles> ranks;
   bool in_milliseconds = false;
 };
 

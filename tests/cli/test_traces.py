@@ -9,6 +9,7 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
+
 from conftest import REPLAY, trace_of
 
 # `hbase wal -j` of HBase 2.6.4: 200 entries of three tables, with batches and deletes.
@@ -248,7 +249,9 @@ def test_ycsb_loads_and_then_updates_single_fields(splitsim):
     assert result["summary"]["store_bytes"] == pytest.approx(10_000 * cell, rel=0.02)
     assert converted(splitsim, "--set=ycsb.fieldlength=200") == result
     assert play(splitsim, YCSB + "target=10\n", "stop = 5")["summary"]["writes"] == 50
-    Path("writes.csv").write_text(YCSB)
+    looped = ["rate = 500", "ycsb.phase = 'load'", "loop = true", "loop_period = 4", "stop = 9"]
+    assert play(splitsim, YCSB, *looped)["summary"]["writes"] == 2500
+    Path("s.toml").write_text(REPLAY)
     assert "needs a rate" in splitsim.refusal()
 
 
@@ -291,3 +294,14 @@ def test_piped_keys_serve_every_variant_or_are_refused(splitsim):
         assert variant["summary"]["store_bytes"] == pytest.approx(1.04e6, rel=0.02)
     splits = ["--set=table.events.splits_file=/dev/stdin", "--set=bulk_load.keys=s.toml"]
     assert "save it as a file" in splitsim(*words, *splits, input=piped, status=2).stderr
+
+
+def test_a_long_packed_trace_is_read_to_its_end(splitsim):
+    text = trace_of((key * 20 for key in keys(25_000)), size=1)
+    plain = play(splitsim, text)
+    packed = gzip.compress(text.encode(), compresslevel=1)
+    Path("writes.csv").write_bytes(packed)
+    assert splitsim.result() == plain
+    assert splitsim.result("--set=workload.stop=50")["summary"]["writes"] == 5000
+    Path("writes.csv").write_bytes(packed[:-100])
+    assert "truncated" in splitsim.refusal()

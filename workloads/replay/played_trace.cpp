@@ -107,14 +107,16 @@ void PlayedTrace::keep_for_later_passes(std::span<const TraceRow> rows) {
 bool PlayedTrace::begin_next_pass() {
   const Playback& playback = spec_.playback;
   if (pass_ + 1 == playback.passes || !gave_rows_) return false;
-  const Time length = last_time_ - first_time_;
-  if (playback.loop_period.value_or(length) < length) {
+  // A trace without times counts its operations, and so many make a second.
+  const double rate = speed_ / playback.speed;
+  const auto length = static_cast<double>(last_time_ - first_time_);
+  period_ = playback.loop_period ? static_cast<double>(*playback.loop_period) * rate
+            : length > 0         ? length * (1 + 1 / std::max(1.0, writes_ - 1))
+                                 : kSecond;
+  if (period_ < length) {
     throw InputError(playback.origin, "loop_period is shorter than the trace, which lasts " +
-                                          print_duration(length));
+                                          print_duration(from_seconds(length / rate / kSecond)));
   }
-  period_ = playback.loop_period ? static_cast<double>(*playback.loop_period)
-            : length > 0 ? static_cast<double>(length) * (1 + 1 / std::max(1.0, writes_ - 1))
-                         : kSecond;
   ++pass_;
   return true;
 }

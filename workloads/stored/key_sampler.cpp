@@ -88,9 +88,10 @@ KeySampler::Summary KeySampler::finish(bool is_sample) {
   }
   const double distinct_weight = below.back();
   for (double& share : below) share /= distinct_weight;
-  return {std::make_shared<Listed>(std::move(keys), std::move(below), is_sample || limit_ < HUGE_VAL),
-          has_repeats_ ? std::min(distinct_keys, keys_) : keys_,
-          has_repeats_ ? std::min(distinct_weight, weight_) : weight_};
+  return {
+      std::make_shared<Listed>(std::move(keys), std::move(below), is_sample || limit_ < HUGE_VAL),
+      has_repeats_ ? std::min(distinct_keys, keys_) : keys_,
+      has_repeats_ ? std::min(distinct_weight, weight_) : weight_};
 }
 
 }  // namespace splitsim
