@@ -42,21 +42,21 @@ Heading heading_of(std::string_view name, const TraceSpec& spec) {
   const std::string plain = plain_name(name);
   const auto rank_in = [&plain](const Names& names) {
     const auto found = std::ranges::find(names, plain);
-    return found == names.end() ? -1 : static_cast<int>(found - names.begin());
+    return found == names.end() ? Heading::kUnfit : static_cast<int>(found - names.begin());
   };
-  const int in_milliseconds = rank_in(kMillisecondNames);
+  Heading heading;
+  std::ranges::transform(kNames, heading.ranks.begin(), rank_in);
+  heading.in_milliseconds = rank_in(kMillisecondNames) != Heading::kUnfit;
+  if (heading.in_milliseconds)
+    heading.ranks[kTime] = static_cast<int>(kNames[kTime].size()) + rank_in(kMillisecondNames);
   const std::array given = {&spec.time_column, &spec.key_column, &spec.size_column};
   for (const Role role : {kTime, kKey, kSize}) {
-    if (!given[role]->empty() && plain_name(*given[role]) == plain)
-      return {role, 0, in_milliseconds >= 0};
+    if (given[role]->empty()) continue;
+    heading.ranks[role] = plain_name(*given[role]) == plain ? 0 : Heading::kUnfit;
+    if (heading.ranks[role] == 0)
+      std::fill(heading.ranks.begin() + kOperation, heading.ranks.end(), Heading::kUnfit);
   }
-  if (in_milliseconds >= 0 && spec.time_column.empty())
-    return {kTime, static_cast<int>(kNames[kTime].size()) + in_milliseconds, true};
-  for (std::size_t role = 0; role < kRoles; ++role) {
-    const int rank = role < given.size() && !given[role]->empty() ? -1 : rank_in(kNames[role]);
-    if (rank >= 0) return {static_cast<Role>(role), rank};
-  }
-  return {};
+  return heading;
 }
 
 std::string wanted_columns(const TraceSpec& spec) {
@@ -139,7 +139,7 @@ bool RowParser::parse(const RoleFields& fields, TraceRow& row) {
   if (row.kind == CellKind::kPut) {
     if (!fields[kSize] && !spec_.value_size)
       reject("the put has no size; name it with size_column, or give the workload a value_size");
-    row.value_size = fields[kSize] ? parse_value_size(*fields[kSize])
+    row.value_size = fields[kSize] ? value_size(*fields[kSize], parse_digits(*fields[kSize]))
                                    : static_cast<std::uint32_t>(*spec_.value_size);
   }
   if (fields[kTable]) row.table = names_.table(trim(*fields[kTable]), origin_);
@@ -154,6 +154,15 @@ std::string_view RowParser::unescape(std::string_view key) const {
   const auto bytes = parse_key(key);
   if (!bytes) reject("the key " + in_quotes(key) + " ends inside a \\xHH escape");
   return key.substr(0, bytes->copy(const_cast<char*>(key.data()), key.size()));
+}
+
+// Busy traces have one date on many rows.
+Time RowParser::parse_unusual_time_once(std::string_view text) {
+  if (text != last_time_text_ || text.empty()) {
+    last_time_ = parse_unusual_time(text);
+    last_time_text_ = text;
+  }
+  return last_time_;
 }
 
 Time RowParser::parse_unusual_time(std::string_view text) {
