@@ -21,8 +21,9 @@ std::string text_of(const Json& object, const char* name) {
 }
 
 std::optional<double> amount_of(const Json& value) {
-  if (!value.is_number()) return std::nullopt;
-  const auto amount = value.get<double>();
+  const double amount = value.is_number()   ? value.get<double>()
+                        : value.is_string() ? to_number(value.get_ref<const std::string&>()).value_or(-1)
+                                            : -1;
   return amount >= 0 && amount <= 0x1p62 ? std::optional(amount) : std::nullopt;
 }
 
@@ -129,8 +130,7 @@ class JsonDocument final : public Format {
         return false;
       origin_ = file().origin();
     }
-    file().gather(text_, line.substr(0, length_within_document(line)));
-    text_ += '\n';
+    add_line(line);
     if (depth_ == 0) finish();
     return true;
   }
@@ -147,25 +147,30 @@ class JsonDocument final : public Format {
 
  private:
   // A prompt or the next document may follow on the document's last line.
-  std::size_t length_within_document(std::string_view line) {
-    bool quoted = false;
-    for (std::size_t i = 0; i < line.size(); ++i) {
-      if (line[i] == '\\')
-        ++i;
-      else if (line[i] == '"')
-        quoted = !quoted;
-      else if (quoted)
-        continue;
-      else if (line[i] == '{' || line[i] == '[')
-        ++depth_;
-      else if ((line[i] == '}' || line[i] == ']') && --depth_ == 0)
-        return i + 1;
-      if (depth_ > limits::kNesting) {
+  void add_line(std::string_view line) {
+    std::size_t i = text_.size();
+    file().gather(text_, line);
+    for (bool quoted = false; i < text_.size(); ++i) {
+      const char letter = text_[i];
+      if (letter == '\\') ++i;
+      if (letter == '"') quoted = !quoted;
+      if (quoted) continue;
+      if (letter == 'N' || letter == 'I' || letter == '-') blank_out_non_number(i);
+      if ((letter == '}' || letter == ']') && --depth_ == 0) text_.resize(i + 1);
+      if ((letter == '{' || letter == '[') && ++depth_ > limits::kNesting) {
         throw InputError(file().origin(),
                          "values may nest at most " + std::to_string(limits::kNesting) + " deep");
       }
     }
-    return line.size();
+    text_ += '\n';
+  }
+
+  // Java prints these, although JSON has no such numbers.
+  void blank_out_non_number(std::size_t at) {
+    for (const std::string_view word : {"NaN", "Infinity", "-Infinity"}) {
+      if (text_.compare(at, word.size(), word) == 0)
+        text_.replace(at, word.size(), std::string(word.size() - 2, ' ') + R"("")");
+    }
   }
 
   // The library's own message would quote the file.

@@ -23,6 +23,10 @@ std::size_t start_of_cell(std::string_view line) {
   return at;
 }
 
+std::string_view without_padding(std::string_view text) {
+  return text.substr(0, text.find_last_not_of(" \t") + 1);
+}
+
 class MetaScan final : public Format {
  public:
   using Format::Format;
@@ -38,8 +42,7 @@ class MetaScan final : public Format {
     row_width_ = at - indent;
     row_ = trim(line.substr(0, at));
     cell_ = line.substr(at);
-    cell_width_ = cell_.size();
-    missing_blanks_ = 0;
+    piece_start_ = 0;
     cell_line_ = file().line;
     return true;
   }
@@ -53,14 +56,14 @@ class MetaScan final : public Format {
     } else if (!left.empty()) {
       return file().gather(cell_, line);  // wrapped by the terminal, and not by the shell
     }
-    const std::string_view right = line.substr(std::min(line.size(), row_width_));
+    const std::string_view right = without_padding(line.substr(std::min(line.size(), row_width_)));
     if (right.empty()) return;
-    // A paste loses the blanks that a line ends in.
-    if (right.size() > cell_width_ && cell_.size() == cell_width_)
-      missing_blanks_ = right.size() - std::exchange(cell_width_, right.size());
-    file().gather(cell_, std::string(missing_blanks_, ' '));
+    // A paste may lose or add blanks at the ends of lines, so the column's width restores them.
+    cell_.resize(std::max(piece_start_, without_padding(cell_).size()));
+    cell_width_ = std::max({cell_width_, cell_.size() - piece_start_, right.size()});
+    file().gather(cell_, std::string(piece_start_ + cell_width_ - cell_.size(), ' '));
+    piece_start_ = cell_.size();
     file().gather(cell_, right);
-    missing_blanks_ = cell_width_ - std::min(cell_width_, right.size());
   }
 
   void finish() override {
@@ -68,6 +71,7 @@ class MetaScan final : public Format {
     end_row();
     if (snapshot_) file().exports.snapshots.push_back(std::move(*snapshot_));
     snapshot_.reset();
+    cell_width_ = 0;
   }
 
  private:
@@ -137,7 +141,7 @@ class MetaScan final : public Format {
   std::size_t margin_ = 0;
   std::size_t row_width_ = 0;
   std::size_t cell_width_ = 0;
-  std::size_t missing_blanks_ = 0;
+  std::size_t piece_start_ = 0;  // of the last line, in `cell_`
 };
 
 }  // namespace

@@ -40,6 +40,19 @@ std::optional<Stamp> stamp_in(std::string_view line, const ExportFile& file) {
   return stamp;
 }
 
+// Web pages and chats put these in. Keys are safe, as exports print them in ASCII.
+std::string_view with_plain_blanks(std::span<char> block) {
+  constexpr std::string_view kNoBreakSpace = "\u00A0";
+  const std::string_view text(block.data(), block.size());
+  std::size_t length = std::min(text.size(), text.find(kNoBreakSpace));
+  for (std::size_t i = length; i < text.size(); ++i) {
+    const bool is_blank = text.substr(i).starts_with(kNoBreakSpace);
+    block[length++] = is_blank ? ' ' : text[i];
+    if (is_blank) ++i;
+  }
+  return text.substr(0, length);
+}
+
 class Dispatcher {
  public:
   explicit Dispatcher(ExportFile& file) : file_(file), log_(log_format(file)) {
@@ -116,7 +129,7 @@ void read_export(const InputFile& file, Exports& exports) {
   std::vector<char> storage;
   for (auto block = lines.read_block(storage, 0); !block.empty();
        block = lines.read_block(storage, reading.line)) {
-    for (std::string_view text(block.data(), block.size()); !text.empty();) {
+    for (std::string_view text = with_plain_blanks(block); !text.empty();) {
       ++reading.line;
       dispatcher.read(take_line(text));
     }

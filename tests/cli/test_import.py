@@ -46,6 +46,8 @@ PASTES = {
     "prompts": lambda text: f"HBase Shell\nhbase(main):001:0> x 'y'\n{text}hbase:002:0> ",
     "markdown": lambda text: "Our cluster:\n\n```\n" + re.sub(" +\n", "\n", text) + "\n```\n",
     "indented": lambda text: re.sub("(?m)^", "    ", text),
+    "trailing blanks": lambda text: text.replace("\n", "  \n"),
+    "web page": lambda text: text.replace(" ", "\u00a0"),
     "blank lines": lambda text: text.replace("\n", "\n\n"),
     "log lines": lambda text: text.replace("\n", "\n2027-01-02 17:20:12,957 WARN  [m] a.B: c\n", 9),
 }
@@ -66,7 +68,8 @@ def test_lines_that_a_terminal_wrapped(splitsim, kind):
 
 
 def test_jmx_gives_exact_sizes(splitsim):
-    import_texts(splitsim, *map(real, SUFFICIENT["jmx"]))
+    scan, jmx = map(real, SUFFICIENT["jmx"])
+    import_texts(splitsim, scan, jmx.replace(": 0.0,", ": NaN,").replace(": 1.0,", ": -Infinity,"))
     assert_true_regions(splitsim, exact=True)
 
 
