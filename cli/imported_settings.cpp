@@ -58,7 +58,7 @@ class Sieve {
     Properties kept;
     for (auto [name, definition] : all) {
       if (defaults_.contains(name)) {
-        if (!is_plain(definition.value)) definition.value = print_key(trim(definition.value));
+        if (!is_plain(definition.value)) definition.value = std::string(trim(definition.value));
       } else if (!is_plain(name) || !is_warned_of(name, definition, names_)) {
         continue;
       } else if (const std::string word = lower_case(definition.value);
@@ -66,6 +66,7 @@ class Sieve {
                  name != "DATA_BLOCK_ENCODING") {
         definition.value = "(not copied)";
       }
+      if (!is_plain(definition.value)) definition.value = print_key(definition.value);
       kept.emplace(name, std::move(definition));
     }
     return kept;

@@ -1,6 +1,7 @@
 // Hands each line of a file to the format that it belongs to.
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "input/exports/format.h"

@@ -20,6 +20,23 @@ Time time_of(const Snapshot& listing) {
   return std::max(stamped, listing.newest_change);
 }
 
+// One file for each of several families, as the policy looks at each store by itself. Empty for
+// one.
+std::vector<StoredFile> divided_like(const std::vector<StoredFile>& listed, double bytes,
+                                     bool are_references) {
+  std::map<int, StoredFile> stores;
+  double total = 0;
+  for (const StoredFile& file : listed) {
+    stores.try_emplace(file.family, StoredFile{file.family, 0, file.age, are_references})
+        .first->second.bytes += file.bytes;
+    total += file.bytes;
+  }
+  std::vector<StoredFile> files;
+  if (stores.size() == 1 || bytes == 0) return files;
+  for (const auto& [family, store] : stores) files.emplace_back(store).bytes *= bytes / total;
+  return files;
+}
+
 }  // namespace
 
 RegionSizes::RegionSizes(const Sightings& sightings, Findings& findings)
@@ -112,9 +129,11 @@ bool RegionSizes::gives_way(const Size& exact, const Size& coarse, const Importe
   if (difference <= rounding) return false;
   if (one.taken && other.taken) {
     if (!may_be_simultaneous(one, other)) return one.taken->since_epoch < other.taken->since_epoch;
-    // A compaction's inputs stay in the folder for up to two minutes. A flush adds only one file.
+    // A compaction's inputs stay in the folder for up to two minutes. A flush in between adds only
+    // one file, of about the memstore's size.
+    const double flushed = 2 * (coarse.sighting.region->memstore_bytes.value_or(0) + rounding);
     if (one.kind == SnapshotKind::kListing && coarse.files && exact.files > coarse.files)
-      return exact.files > *coarse.files + 1;
+      return exact.files > *coarse.files + 1 || difference > flushed;
   }
   if (difference > rounding + exact.bytes / 10) {
     findings_.add("contradiction", [&] {
@@ -137,7 +156,9 @@ std::optional<RegionSizes::Size> RegionSizes::best_size(const ImportedRegion& re
   std::optional<Size> best;
   for (const auto& [kind, sighting] : latest) {
     auto size = size_in(sighting, table);
-    if (size && (!best || gives_way(*best, *size, region))) best = std::move(size);
+    if (!size || (best && !gives_way(*best, *size, region))) continue;
+    if (best) size->listed = divided_like(best->listed, size->bytes, size->references > 0);
+    best = std::move(size);
   }
   return best;
 }

@@ -170,13 +170,18 @@ class Status final : public Format {
     SeenRegion region{.server = server, .line = std::prev(start)->second};
     if (is_system_table(before(quoted, ","))) return next;
     auto name = parse_region_name(undump(quoted));
+    const std::string_view load =
+        text.substr(std::min(next, close + 1), next - std::min(next, close + 1));
+    // A server's tasks may quote other things.
+    if (!name && close < text.size() && !holds(load, "SizeMB=") && !holds(load, "FileSize="))
+      return next;
     if (!name) throw InputError(file().file.at(region.line), "this region's name is damaged");
     if (holds(quoted, "\\uFFFD") || holds(quoted, "\\xEF\\xBF\\xBD")) {
       throw InputError(file().file.at(region.line),
                        "this shell has lost the binary keys; use scan 'hbase:meta' in its place");
     }
     region.name = std::move(*name);
-    read_load(text.substr(close + 1, next - close - 1), region);
+    read_load(load, region);
     if (!region.bytes || !region.writes)
       file().report(file().file.at(region.line), "this region's load is cut short");
     file().add(snapshot, std::move(region));

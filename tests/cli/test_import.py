@@ -184,6 +184,8 @@ def listing(region, *files):
         (None, [500 * MB], 500 * MB, True),
         (86400, [500 * MB], 100 * MB, False),  # the status is a day later
         (0, [60 * MB, 40 * MB, 100 * MB], 100 * MB, False),  # compacted, and not yet archived
+        (0, [100 * MB, 50 * MB], 100 * MB, False),  # likewise, from one reference
+        (0, [100 * MB, 2 * MB], 102 * MB, False),  # flushed in between
         (0, ["100.5 M"], 100.5 * MB, False),
     ],
 )
@@ -192,6 +194,14 @@ def test_sizes_that_differ(splitsim, seconds, files, expected, contradicts):
     done = import_texts(splitsim, status([region], seconds), f"# taken {START}\n" + listing(region, *files))
     assert ("contradiction" in done.stderr) == contradicts
     assert regions_at_start(splitsim)["t", ""]["bytes"] == expected
+
+
+def test_an_old_listing_still_divides_a_size_among_the_families(splitsim):
+    region = Region("")
+    old = listing(region, 30 * MB) + listing(region, 10 * MB).replace("/d/", "/e/").replace("00\n", "01\n")
+    done = import_texts(splitsim, status([region], 86400), f"# taken {START}\n{old}")
+    files = tomllib.loads(done.stdout)["table"][0]["regions"][0]["files"]
+    assert [int(files[family].split()[0]) for family in "de"] == [75 * MB, 25 * MB]
 
 
 def site(**values):
