@@ -55,7 +55,8 @@ def status(regions: list[Region], hour: int = 1) -> Iterator[str]:
     yield f"{-(-len(regions) // REGIONS_PER_SERVER)} live servers"
     for region in regions:
         if region.number % REGIONS_PER_SERVER == 0:
-            yield f"    {region.host}:16020 {CREATED}\n        requestsPerSecond=9.0, maxHeapMB=31744"
+            yield f"    {region.host}:16020 {CREATED}"
+            yield "        requestsPerSecond=9.0, maxHeapMB=31744"
         yield (
             f'        "{region.name}"\n            numberOfStores=1, numberOfStorefiles=10, '
             "storeRefCount=0, storefileUncompressedSizeMB=9000, lastMajorCompactionTimestamp=0, "

@@ -124,9 +124,9 @@ Properties join_sites(const Exports& exports, const Sieve& sieve,
 }
 
 // Why the model refuses these settings, if it does.
-class Trial {
+class SettingsTest {
  public:
-  Trial(Version version, double heap)
+  SettingsTest(Version version, double heap)
       : blank_(parse_scenario("duration = 0\ncluster.servers = 1\ntable.name = 't'", "", {})) {
     blank_.version = version;
     blank_.jvm.heap = heap;
@@ -176,22 +176,34 @@ void drop_refused(const std::vector<Properties*>& levels,
   }
 }
 
-void mend_table(const Trial& trial, const Properties& site, ImportedTable& table,
+void mend_table(const SettingsTest& test, const Properties& site, ImportedTable& table,
                 std::vector<std::string>& findings) {
   std::vector<Properties*> levels = {&table.descriptor.attributes};
   for (FamilyDescriptor& family : table.descriptor.families) levels.push_back(&family.values);
   drop_refused(
       levels,
       [&] {
-        return trial.fault(site, {&table, 1}, false);
+        return test.fault(site, {&table, 1}, false);
       },
       findings);
-  if (const auto cause = trial.fault(site, {&table, 1}, true)) {
-    table.descriptor.attributes[Trial::kSanityChecks] = {"false"};
+  if (const auto cause = test.fault(site, {&table, 1}, true)) {
+    table.descriptor.attributes[SettingsTest::kSanityChecks] = {"false"};
     findings.push_back(
         fmt::format("contradiction: {}; as {} exists, its sanity checks are turned off", *cause,
                     table.descriptor.name));
   }
+}
+
+// Halving finds the few tables with a fault among thousands.
+void mend_tables(const SettingsTest& test, const Properties& site, std::span<ImportedTable> tables,
+                 std::vector<std::string>& findings) {
+  if (!test.fault(site, tables, true)) return;
+  if (tables.size() < 2) {
+    for (ImportedTable& table : tables) mend_table(test, site, table, findings);
+    return;
+  }
+  mend_tables(test, site, tables.first(tables.size() / 2), findings);
+  mend_tables(test, site, tables.subspan(tables.size() / 2), findings);
 }
 
 void check_families(const TableDescriptor& table) {
@@ -212,10 +224,10 @@ void check_families(const TableDescriptor& table) {
 
 Properties import_settings(const Exports& exports, Version version, ImportedCluster& cluster) {
   const Sieve sieve(version);
-  const Trial trial(version, cluster.heap.value_or(31 * kGigabyte));
+  const SettingsTest test(version, cluster.heap.value_or(31 * kGigabyte));
   Properties site = join_sites(exports, sieve, cluster.findings);
   drop_refused(
-      {&site}, [&] { return trial.fault(site, {}, false); }, cluster.findings);
+      {&site}, [&] { return test.fault(site, {}, false); }, cluster.findings);
   for (ImportedTable& table : cluster.tables) {
     check_families(table.descriptor);
     table.descriptor.attributes = sieve.sift(table.descriptor.attributes);
@@ -230,9 +242,7 @@ Properties import_settings(const Exports& exports, Version version, ImportedClus
       });
     }
   }
-  if (trial.fault(site, cluster.tables, true)) {
-    for (ImportedTable& table : cluster.tables) mend_table(trial, site, table, cluster.findings);
-  }
+  mend_tables(test, site, cluster.tables, cluster.findings);
   return site;
 }
 

@@ -211,7 +211,7 @@ ImportedCluster join_exports(const Exports& exports) {
   for (auto& [name, regions] : live_regions(sightings, findings)) {
     const bool disabled = exports.fact("disabled " + name) == "true";
     if (disabled || has_gone(regions, status, sightings)) {
-      const std::string text = name + (disabled ? " is disabled" : " is not in the latest status");
+      std::string text = name + (disabled ? " is disabled" : " is not in the latest status");
       findings.add("left out", [&text] { return text; });
       continue;
     }

@@ -65,7 +65,8 @@ void infer_compression(const SizeEvidence& evidence, ImportedTable& table) {
     }
     if ((ratio = by_hfiles.value())) {
       basis = {"hbase hfile -m"};
-    } else if (flushes.data_bytes > 0 && flushes.file_bytes > kMegabyte / 4.0 * static_cast<double>(flushes.all.size())) {
+    } else if (flushes.data_bytes > 0 &&
+               flushes.file_bytes > kMegabyte / 4.0 * static_cast<double>(flushes.all.size())) {
       ratio = flushes.file_bytes / flushes.data_bytes;
       basis = {"the logs' flushes"};
     } else if ((ratio = by_status)) {
@@ -83,13 +84,13 @@ double unrounded(std::optional<double> bytes, const SeenRegion& seen) {
   return bytes > seen.bytes_step ? bytes.value_or(0) + seen.bytes_step / 2 : bytes.value_or(0);
 }
 
-struct Growth {
+struct StoreGrowth {
   Quotient stored;    // over writes, in regions that stayed open and whole
   Quotient memstore;  // likewise, in those that did not flush either
 };
 
 void add_growth(const SeenRegion& before, const SeenRegion& now, double ratio, bool is_new,
-                Growth& growth) {
+                StoreGrowth& growth) {
   if (!before.bytes || !now.bytes || before.references > 0) return;
   const double writes = *now.writes - *before.writes;
   const double buffered = now.memstore_bytes.value_or(0) - before.memstore_bytes.value_or(0);
@@ -103,8 +104,8 @@ void add_growth(const SeenRegion& before, const SeenRegion& now, double ratio, b
     growth.memstore.add(buffered, writes, now.bytes_step);
 }
 
-Growth measure_growth(const CounterSeries& series, double ratio) {
-  Growth growth;
+StoreGrowth measure_growth(const CounterSeries& series, double ratio) {
+  StoreGrowth growth;
   std::unordered_map<RegionId, std::pair<const CounterReading*, bool>> last;
   for (const Round& round : series.rounds) {
     for (const CounterReading& now : round.readings) {
@@ -146,7 +147,8 @@ std::optional<double> logged_inflow(const SizeEvidence& evidence, const Imported
   Quotient inflow{.count = to_seconds(to - from)};
   for (const LoggedWork* flush : flushes.all) {
     if (flush->end > from && flush->end <= to)
-      inflow.bytes += flush->data_bytes > 0 ? flush->data_bytes : flush->bytes / table.compression_ratio();
+      inflow.bytes +=
+          flush->data_bytes > 0 ? flush->data_bytes : flush->bytes / table.compression_ratio();
   }
   for (const CounterReading& reading : rounds.front().readings)
     inflow.bytes -= reading.seen->memstore_bytes.value_or(0);
@@ -156,7 +158,8 @@ std::optional<double> logged_inflow(const SizeEvidence& evidence, const Imported
 }
 
 // Raw bytes that a write adds. Regions that stayed open tell best, unless splits left few of them.
-std::optional<double> net_bytes(const SizeEvidence& evidence, const Growth& growth, const ImportedTable& table) {
+std::optional<double> net_bytes(const SizeEvidence& evidence, const StoreGrowth& growth,
+                                const ImportedTable& table) {
   const TableWrites& writes = table.writes;
   double all_writes = 0;
   for (const WriteInterval& interval : writes.intervals)
@@ -165,7 +168,8 @@ std::optional<double> net_bytes(const SizeEvidence& evidence, const Growth& grow
     return growth.stored.value();
   const double seconds = to_seconds(writes.intervals.back().to - writes.intervals.front().from);
   const double inflow = writes.observed_growth.value_or(0) / table.compression_ratio();
-  // References blur the sizes, and not the log. One that differs much lacks servers, or has overwrites.
+  // References blur the sizes, and not the log. One that differs much lacks servers, or has
+  // overwrites.
   const double logged = logged_inflow(evidence, table).value_or(0);
   return (std::abs(logged - inflow) < inflow / 3 ? logged : inflow) * seconds / all_writes;
 }
@@ -223,7 +227,8 @@ std::map<std::string, LoggedFlushes> logged_flushes(const std::vector<ServerLog>
       flushes.regions.insert(work.region);
     }
   }
-  for (auto& [name, flushes] : tables) std::tie(flushes.first, flushes.last) = std::pair(first, last);
+  for (auto& [name, flushes] : tables)
+    std::tie(flushes.first, flushes.last) = std::pair(first, last);
   return tables;
 }
 
@@ -233,7 +238,7 @@ void infer_sizes(const SizeEvidence& evidence, ImportedTable& table) {
   const double ratio = table.compression_ratio();
   observe_growth(evidence.series, ratio, writes);
   const bool is_counted = !writes.intervals.empty();  // or else a write is a logged cell
-  const Growth growth = is_counted ? measure_growth(evidence.series, ratio) : Growth();
+  const StoreGrowth growth = is_counted ? measure_growth(evidence.series, ratio) : StoreGrowth();
   const auto cell = cell_bytes(evidence, table);
   const auto by_growth = net_bytes(evidence, growth, table);
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 import tomllib
+
 from exports import CLUSTER_A, MB, START, Region, log_line, save, status
 
 HOUR = 3600
@@ -15,10 +16,14 @@ SAMPLES = CLUSTER_A.parents[2] / "scenarios/exports"
 def flush(end, region, megabytes, seconds, old=False):
     file = f"hdfs://nn/hbase/data/default/t/{region.encoded}/d/{'a' * 32}"
     size = f"~{megabytes} MB/{megabytes * MB}"
-    subject = f"memstore flush of {size} for region {region.name}" if old else f"flush of dataSize {size} for {region.encoded}"
-    return log_line(end, f"Added {file}, entries=9, sequenceid=1, filesize={megabytes}.0 M") + log_line(
-        end, f"Finished {subject} in {seconds * 1000:.0f}ms, sequenceid=1"
+    subject = (
+        f"memstore flush of {size} for region {region.name}"
+        if old
+        else f"flush of dataSize {size} for {region.encoded}"
     )
+    return log_line(
+        end, f"Added {file}, entries=9, sequenceid=1, filesize={megabytes}.0 M"
+    ) + log_line(end, f"Finished {subject} in {seconds * 1000:.0f}ms, sequenceid=1")
 
 
 def compaction(start, region, megabytes, seconds, slept, old):
@@ -27,8 +32,16 @@ def compaction(start, region, megabytes, seconds, slept, old):
     end = start + seconds + slept
     return (
         log_line(start, f"Starting compaction {begun}")
-        + log_line(end, f"{name}#d#{'' if old else 'compaction#'}7 average throughput is 1 MB/second, slept 3 time(s) and total slept time is {slept * 1000} ms.")
-        + log_line(end, f"Completed compaction of 3 file(s) in {store} of {name} into f(size={megabytes}.0 M), and took {seconds + slept:.0f}sec to execute.")
+        + log_line(
+            end,
+            f"{name}#d#{'' if old else 'compaction#'}7 average throughput is 1 MB/second, "
+            f"slept 3 time(s) and total slept time is {slept * 1000} ms.",
+        )
+        + log_line(
+            end,
+            f"Completed compaction of 3 file(s) in {store} of {name} into "
+            f"f(size={megabytes}.0 M), and took {seconds + slept:.0f}sec to execute.",
+        )
     )
 
 
@@ -37,7 +50,9 @@ def split(end, parent, lower, upper, old=False):
         names = f"Parent={parent.name}, new regions: {lower.name}, {upper.name}"
         return log_line(end, f"Region split, hbase:meta updated. {names}. Split took 1sec")
     names = f"parent={parent.encoded}, daughterA={lower.encoded}, daughterB={upper.encoded}"
-    return log_line(end, f"Finished pid=3, state=SUCCESS; SplitTableRegionProcedure table=t, {names} in 2 sec")
+    return log_line(
+        end, f"Finished pid=3, state=SUCCESS; SplitTableRegionProcedure table=t, {names} in 2 sec"
+    )
 
 
 def number(text):
@@ -57,7 +72,9 @@ def test_calibration_finds_the_figures_behind_a_log(splitsim, old):
         log += log_line(at + 200, f"Closed {region.name}")
         log += split(at + 201.4 + i % 2 / 5, region, Region("x"), Region("y"), old)
         log += log_line(at + 300, f"balance hri={other.name if old else other.encoded}, source=a")
-        log += log_line(at + 302, f"Closed {other.name}") + log_line(at + 302.25, f"Opened {other.name}")
+        log += log_line(at + 302, f"Closed {other.name}") + log_line(
+            at + 302.25, f"Opened {other.name}"
+        )
     text = splitsim("calibrate", *save(log)).stdout
     hardware = tomllib.loads(text)["hardware"]
     expected = {
@@ -84,7 +101,9 @@ def test_calibration_names_what_a_log_lacks(splitsim):
 
 def growing(hours, rate=1024):
     """Two regions that each take `rate` writes a second of 1 KB, and store 900 MB an hour."""
-    return status([Region(key, rate * HOUR * hours, 3000 + 900 * hours) for key in ("", "8")], hours * HOUR)
+    return status(
+        [Region(key, rate * HOUR * hours, 3000 + 900 * hours) for key in ("", "8")], hours * HOUR
+    )
 
 
 def backtest(splitsim, later, *options):
@@ -139,8 +158,13 @@ def test_backtest_through_a_log_in_another_zone(splitsim):
 def test_backtest_needs_both_times_in_order(splitsim):
     first, second, untimed = save(growing(0), growing(1), status([Region("")]))
     assert "must be later" in splitsim("backtest", second, "--to", first, status=2).stderr
-    assert "later exports is missing" in splitsim("backtest", first, "--to", untimed, status=2).stderr
-    assert "earlier exports is missing" in splitsim("backtest", untimed, "--to", first, status=2).stderr
+    assert (
+        "later exports is missing" in splitsim("backtest", first, "--to", untimed, status=2).stderr
+    )
+    assert (
+        "earlier exports is missing"
+        in splitsim("backtest", untimed, "--to", first, status=2).stderr
+    )
 
 
 def test_backtest_of_real_hbase_holds(splitsim):

@@ -7,7 +7,18 @@ from pathlib import Path
 
 import pytest
 import tomllib
-from exports import CLUSTER_A, MB, START, Region, import_texts, real, regions_at_start, status, truth
+
+from exports import (
+    CLUSTER_A,
+    MB,
+    START,
+    Region,
+    import_texts,
+    real,
+    regions_at_start,
+    status,
+    truth,
+)
 
 LISTS = ["list-regions-events.txt", "list-regions-metrics.txt", "list-regions-sales-orders.txt"]
 SUFFICIENT = {
@@ -101,7 +112,10 @@ def test_all_exports_in_any_order_run_as_they_stand(splitsim):
     assert events["families"][1] == {"name": "meta", "attributes": {"TTL": 604800, "VERSIONS": 3}}
     assert metrics["attributes"]["MAX_FILESIZE"] == 4 * MB
     assert orders["attributes"] == {"COMPACTION_ENABLED": False}
-    writes = [sum(int(row["write_requests"]) for row in truth(name).values()) for name in ("truth-before.tsv", "truth.tsv")]
+    writes = [
+        sum(int(row["write_requests"]) for row in truth(name).values())
+        for name in ("truth-before.tsv", "truth.tsv")
+    ]
     rate = sum(workload["rate"] for workload in scenario["workload"])
     assert rate == pytest.approx((writes[1] - writes[0]) / 63.104, rel=1e-4)
     assert scenario["workload"][0]["value_size"] == 500
@@ -151,7 +165,11 @@ def test_keys_stay_as_they_are(splitsim, kind):
     for region, _ in pairs:
         dumped = dumped.replace(region.name, re.sub(r'[\\"#]', r"\\\g<0>", region.name))
     rows = (f" n,1,2 | {r.name} | {r.start:>9} | {end:>9} | 1 | 1 | 1.0 |\n" for r, end in pairs)
-    texts = {"meta": meta(*((r, end, "") for r, end in pairs)), "status": dumped, "list": "".join(rows)}
+    texts = {
+        "meta": meta(*((r, end, "") for r, end in pairs)),
+        "status": dumped,
+        "list": "".join(rows),
+    }
     assert "WARNING" not in import_texts(splitsim, texts[kind]).stdout
     assert [start for _, start in regions_at_start(splitsim)] == keys
 
@@ -166,15 +184,24 @@ def test_gaps_and_overlaps_are_reported(splitsim):
 
 def test_newer_regions_replace_older_ones(splitsim):
     before = status([Region(""), Region("g"), Region("m")])
-    merged_and_split = [Region("", created=START), Region("m", created=START), Region("t", created=START)]
-    done = import_texts(splitsim, meta(*zip(merged_and_split, ["m", "t", ""], [""] * 3, strict=True)), before)
+    merged_and_split = [
+        Region("", created=START),
+        Region("m", created=START),
+        Region("t", created=START),
+    ]
+    done = import_texts(
+        splitsim, meta(*zip(merged_and_split, ["m", "t", ""], [""] * 3, strict=True)), before
+    )
     assert "contradiction: t has ['g', 'm')" in done.stderr
     assert [start for _, start in regions_at_start(splitsim)] == ["", "m", "t"]
 
 
 def listing(region, *files):
     folder = f"hdfs://nn:8020/apps/hbase/data/data/default/t/{region.encoded}/d"
-    lines = (f"-rw-r--r--   3 u g {size} 2027-01-15 07:00 {folder}/{i:032x}\n" for i, size in enumerate(files))
+    lines = (
+        f"-rw-r--r--   3 u g {size} 2027-01-15 07:00 {folder}/{i:032x}\n"
+        for i, size in enumerate(files)
+    )
     return "".join(lines)
 
 
@@ -191,14 +218,18 @@ def listing(region, *files):
 )
 def test_sizes_that_differ(splitsim, seconds, files, expected, contradicts):
     region = Region("")
-    done = import_texts(splitsim, status([region], seconds), f"# taken {START}\n" + listing(region, *files))
+    done = import_texts(
+        splitsim, status([region], seconds), f"# taken {START}\n" + listing(region, *files)
+    )
     assert ("contradiction" in done.stderr) == contradicts
     assert regions_at_start(splitsim)["t", ""]["bytes"] == expected
 
 
 def test_an_old_listing_still_divides_a_size_among_the_families(splitsim):
     region = Region("")
-    old = listing(region, 30 * MB) + listing(region, 10 * MB).replace("/d/", "/e/").replace("00\n", "01\n")
+    old = listing(region, 30 * MB) + listing(region, 10 * MB).replace("/d/", "/e/").replace(
+        "00\n", "01\n"
+    )
     done = import_texts(splitsim, status([region], 86400), f"# taken {START}\n{old}")
     files = tomllib.loads(done.stdout)["table"][0]["regions"][0]["files"]
     assert [int(files[family].split()[0]) for family in "de"] == [75 * MB, 25 * MB]
@@ -223,7 +254,8 @@ def test_no_secret_is_copied(splitsim):
     }
     describe = (
         "Table t is ENABLED\nt, {TABLE_ATTRIBUTES => {coprocessor$1 => '|a.B|1|key=s3cret'}\n"
-        "{NAME => 'd', ENCRYPTION_KEY => 's3cret', CONFIGURATION => {'hbase.split.x' => 's3cret'}}\n"
+        "{NAME => 'd', ENCRYPTION_KEY => 's3cret', "
+        "CONFIGURATION => {'hbase.split.x' => 's3cret'}}\n"
     )
     conf = json.dumps({"properties": [{"key": "a.password", "value": "s3cret", "resource": "x"}]})
     done = import_texts(splitsim, status([Region("")]), site(**settings), describe, conf, "s3cret")
@@ -234,7 +266,9 @@ def test_no_secret_is_copied(splitsim):
 
 
 def test_refused_settings_are_left_out_and_conf_beats_the_site(splitsim):
-    wrong = site(**{"hbase.regionserver.handler.count": "FILL_IN", "hbase.hregion.max.filesize": 7**9})
+    wrong = site(
+        **{"hbase.regionserver.handler.count": "FILL_IN", "hbase.hregion.max.filesize": 7**9}
+    )
     custom = "Table t is ENABLED\nt, {METADATA => {'SPLIT_POLICY' => 'our.Own'}}\n{NAME => 'd'}\n"
     done = import_texts(splitsim, status([Region("")]), wrong, custom)
     assert "left out: export-1.txt:2: hbase.regionserver.handler.count" in done.stderr
@@ -245,7 +279,9 @@ def test_refused_settings_are_left_out_and_conf_beats_the_site(splitsim):
     assert tomllib.loads(done.stdout)["hbase"]["hbase.hregion.max.filesize"] == 64 * MB
 
 
-@pytest.mark.parametrize("name", ["describe.txt", "conf.xml", "jmx-regions.json", "hdfs-ls.txt", "hfile-meta.txt"])
+@pytest.mark.parametrize(
+    "name", ["describe.txt", "conf.xml", "jmx-regions.json", "hdfs-ls.txt", "hfile-meta.txt"]
+)
 def test_exports_without_regions_name_what_is_missing(splitsim, name):
     done = splitsim("import", "-", input=real(name), status=2)
     assert done.stdout == ""

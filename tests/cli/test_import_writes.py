@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 import tomllib
+
 from exports import CLUSTER_A, MB, START, Region, import_texts, real, save, status
 
 HOUR = 3600
@@ -76,7 +77,10 @@ def test_counters_begin_anew_at_a_move(splitsim):
 def test_daughters_tell_spread_from_appended(splitsim, upper, follow):
     born = START + HOUR // 2
     writes = 100 * HOUR // 2
-    daughters = [Region("m", int(writes * (1 - upper)), created=born), Region("t", int(writes * upper), created=born)]
+    daughters = [
+        Region("m", int(writes * (1 - upper)), created=born),
+        Region("t", int(writes * upper), created=born),
+    ]
     earlier = status([Region("", 5), Region("m", 10**7)], 0)
     workload, shares = imported(splitsim, earlier, status([Region("", 5), *daughters], HOUR))
     assert workload["rate"] == pytest.approx(100, rel=0.01)
