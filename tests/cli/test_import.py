@@ -7,7 +7,18 @@ from pathlib import Path
 
 import pytest
 import tomllib
-from exports import CLUSTER_A, MB, START, Region, import_texts, real, regions_at_start, status, truth
+
+from exports import (
+    CLUSTER_A,
+    MB,
+    START,
+    Region,
+    import_texts,
+    real,
+    regions_at_start,
+    status,
+    truth,
+)
 
 LISTS = ["list-regions-events.txt", "list-regions-metrics.txt", "list-regions-sales-orders.txt"]
 SUFFICIENT = {
@@ -46,6 +57,8 @@ PASTES = {
     "prompts": lambda text: f"HBase Shell\nhbase(main):001:0> x 'y'\n{text}hbase:002:0> ",
     "markdown": lambda text: "Our cluster:\n\n```\n" + re.sub(" +\n", "\n", text) + "\n```\n",
     "indented": lambda text: re.sub("(?m)^", "    ", text),
+    "trailing blanks": lambda text: text.replace("\n", "  \n"),
+    "web page": lambda text: text.replace(" ", "\u00a0"),
     "blank lines": lambda text: text.replace("\n", "\n\n"),
     "log lines": lambda text: text.replace("\n", "\n2027-01-02 17:20:12,957 WARN  [m] a.B: c\n", 9),
 }
@@ -66,7 +79,8 @@ def test_lines_that_a_terminal_wrapped(splitsim, kind):
 
 
 def test_jmx_gives_exact_sizes(splitsim):
-    import_texts(splitsim, *map(real, SUFFICIENT["jmx"]))
+    scan, jmx = map(real, SUFFICIENT["jmx"])
+    import_texts(splitsim, scan, jmx.replace(": 0.0,", ": NaN,").replace(": 1.0,", ": -Infinity,"))
     assert_true_regions(splitsim, exact=True)
 
 
@@ -98,7 +112,10 @@ def test_all_exports_in_any_order_run_as_they_stand(splitsim):
     assert events["families"][1] == {"name": "meta", "attributes": {"TTL": 604800, "VERSIONS": 3}}
     assert metrics["attributes"]["MAX_FILESIZE"] == 4 * MB
     assert orders["attributes"] == {"COMPACTION_ENABLED": False}
-    writes = [sum(int(row["write_requests"]) for row in truth(name).values()) for name in ("truth-before.tsv", "truth.tsv")]
+    writes = [
+        sum(int(row["write_requests"]) for row in truth(name).values())
+        for name in ("truth-before.tsv", "truth.tsv")
+    ]
     rate = sum(workload["rate"] for workload in scenario["workload"])
     assert rate == pytest.approx((writes[1] - writes[0]) / 63.104, rel=1e-4)
     assert scenario["workload"][0]["value_size"] == 500
@@ -148,7 +165,11 @@ def test_keys_stay_as_they_are(splitsim, kind):
     for region, _ in pairs:
         dumped = dumped.replace(region.name, re.sub(r'[\\"#]', r"\\\g<0>", region.name))
     rows = (f" n,1,2 | {r.name} | {r.start:>9} | {end:>9} | 1 | 1 | 1.0 |\n" for r, end in pairs)
-    texts = {"meta": meta(*((r, end, "") for r, end in pairs)), "status": dumped, "list": "".join(rows)}
+    texts = {
+        "meta": meta(*((r, end, "") for r, end in pairs)),
+        "status": dumped,
+        "list": "".join(rows),
+    }
     assert "WARNING" not in import_texts(splitsim, texts[kind]).stdout
     assert [start for _, start in regions_at_start(splitsim)] == keys
 
@@ -163,15 +184,24 @@ def test_gaps_and_overlaps_are_reported(splitsim):
 
 def test_newer_regions_replace_older_ones(splitsim):
     before = status([Region(""), Region("g"), Region("m")])
-    merged_and_split = [Region("", created=START), Region("m", created=START), Region("t", created=START)]
-    done = import_texts(splitsim, meta(*zip(merged_and_split, ["m", "t", ""], [""] * 3, strict=True)), before)
+    merged_and_split = [
+        Region("", created=START),
+        Region("m", created=START),
+        Region("t", created=START),
+    ]
+    done = import_texts(
+        splitsim, meta(*zip(merged_and_split, ["m", "t", ""], [""] * 3, strict=True)), before
+    )
     assert "contradiction: t has ['g', 'm')" in done.stderr
     assert [start for _, start in regions_at_start(splitsim)] == ["", "m", "t"]
 
 
 def listing(region, *files):
     folder = f"hdfs://nn:8020/apps/hbase/data/data/default/t/{region.encoded}/d"
-    lines = (f"-rw-r--r--   3 u g {size} 2027-01-15 07:00 {folder}/{i:032x}\n" for i, size in enumerate(files))
+    lines = (
+        f"-rw-r--r--   3 u g {size} 2027-01-15 07:00 {folder}/{i:032x}\n"
+        for i, size in enumerate(files)
+    )
     return "".join(lines)
 
 
@@ -181,14 +211,28 @@ def listing(region, *files):
         (None, [500 * MB], 500 * MB, True),
         (86400, [500 * MB], 100 * MB, False),  # the status is a day later
         (0, [60 * MB, 40 * MB, 100 * MB], 100 * MB, False),  # compacted, and not yet archived
+        (0, [100 * MB, 50 * MB], 100 * MB, False),  # likewise, from one reference
+        (0, [100 * MB, 2 * MB], 102 * MB, False),  # flushed in between
         (0, ["100.5 M"], 100.5 * MB, False),
     ],
 )
 def test_sizes_that_differ(splitsim, seconds, files, expected, contradicts):
     region = Region("")
-    done = import_texts(splitsim, status([region], seconds), f"# taken {START}\n" + listing(region, *files))
+    done = import_texts(
+        splitsim, status([region], seconds), f"# taken {START}\n" + listing(region, *files)
+    )
     assert ("contradiction" in done.stderr) == contradicts
     assert regions_at_start(splitsim)["t", ""]["bytes"] == expected
+
+
+def test_an_old_listing_still_divides_a_size_among_the_families(splitsim):
+    region = Region("")
+    old = listing(region, 30 * MB) + listing(region, 10 * MB).replace("/d/", "/e/").replace(
+        "00\n", "01\n"
+    )
+    done = import_texts(splitsim, status([region], 86400), f"# taken {START}\n{old}")
+    files = tomllib.loads(done.stdout)["table"][0]["regions"][0]["files"]
+    assert [int(files[family].split()[0]) for family in "de"] == [75 * MB, 25 * MB]
 
 
 def site(**values):
@@ -210,7 +254,8 @@ def test_no_secret_is_copied(splitsim):
     }
     describe = (
         "Table t is ENABLED\nt, {TABLE_ATTRIBUTES => {coprocessor$1 => '|a.B|1|key=s3cret'}\n"
-        "{NAME => 'd', ENCRYPTION_KEY => 's3cret', CONFIGURATION => {'hbase.split.x' => 's3cret'}}\n"
+        "{NAME => 'd', ENCRYPTION_KEY => 's3cret', "
+        "CONFIGURATION => {'hbase.split.x' => 's3cret'}}\n"
     )
     conf = json.dumps({"properties": [{"key": "a.password", "value": "s3cret", "resource": "x"}]})
     done = import_texts(splitsim, status([Region("")]), site(**settings), describe, conf, "s3cret")
@@ -221,7 +266,9 @@ def test_no_secret_is_copied(splitsim):
 
 
 def test_refused_settings_are_left_out_and_conf_beats_the_site(splitsim):
-    wrong = site(**{"hbase.regionserver.handler.count": "FILL_IN", "hbase.hregion.max.filesize": 7**9})
+    wrong = site(
+        **{"hbase.regionserver.handler.count": "FILL_IN", "hbase.hregion.max.filesize": 7**9}
+    )
     custom = "Table t is ENABLED\nt, {METADATA => {'SPLIT_POLICY' => 'our.Own'}}\n{NAME => 'd'}\n"
     done = import_texts(splitsim, status([Region("")]), wrong, custom)
     assert "left out: export-1.txt:2: hbase.regionserver.handler.count" in done.stderr
@@ -232,7 +279,9 @@ def test_refused_settings_are_left_out_and_conf_beats_the_site(splitsim):
     assert tomllib.loads(done.stdout)["hbase"]["hbase.hregion.max.filesize"] == 64 * MB
 
 
-@pytest.mark.parametrize("name", ["describe.txt", "conf.xml", "jmx-regions.json", "hdfs-ls.txt", "hfile-meta.txt"])
+@pytest.mark.parametrize(
+    "name", ["describe.txt", "conf.xml", "jmx-regions.json", "hdfs-ls.txt", "hfile-meta.txt"]
+)
 def test_exports_without_regions_name_what_is_missing(splitsim, name):
     done = splitsim("import", "-", input=real(name), status=2)
     assert done.stdout == ""
