@@ -56,14 +56,16 @@ struct Comparison {
 };
 
 // The figures of the summary come first.
-std::vector<Cost> costs_of(std::span<const RunResult> runs, std::span<const Timing> timings, DailyHours peak_hours);
+std::vector<Cost> costs_of(std::span<const RunResult> runs, std::span<const Timing> timings,
+                           DailyHours peak_hours);
 std::size_t costs_from_the_summary();
 
 // kUnknown is for a figure that some run does not have.
 enum class Change : std::uint8_t { kSame, kNoise, kBetter, kWorse, kUnknown };
 
 // Of a variant against another, by their differences seed by seed.
-Change change_between(const Comparison& comparison, const Variant& base, const Variant& variant, std::size_t cost);
+Change change_between(const Comparison& comparison, const Variant& base, const Variant& variant,
+                      std::size_t cost);
 
 inline Change change_in(const Comparison& comparison, const Variant& variant, std::size_t cost) {
   return change_between(comparison, comparison.variants.front(), variant, cost);

@@ -107,7 +107,9 @@ const std::vector<Figure> kFigures = {
     {"mean_flush_bytes", kBytes, "The bytes of one, on average.",
      [](const Facts& facts) {
        const Output flushed = facts.tally.all_flushed();
-       return flushed.files > 0 ? number(flushed.bytes / flushed.files) : Measure(); }, Worse::kLess},
+       return flushed.files > 0 ? number(flushed.bytes / flushed.files) : Measure();
+     },
+     Worse::kLess},
     {"compactions", kCount, "Completed compactions. Dropping an expired file is none.",
      [](const Facts& facts) { return number(facts.tally.compacted.files); }},
     {"compacted_bytes", kBytes, "File bytes that they wrote.",
@@ -129,11 +131,14 @@ const std::vector<Figure> kFigures = {
      tallied<&Tally::most_store_files>},
     {"first_split_time", kSeconds, "When the first daughters opened.",
      [](const Facts& facts) {
-       return facts.splits.empty() ? Measure() : to_seconds(facts.splits.front().event->time); }, Worse::kNeither},
+       return facts.splits.empty() ? Measure() : to_seconds(facts.splits.front().event->time);
+     },
+     Worse::kNeither},
     {"smallest_split_bytes", kBytes,
      "The smallest size at which a region split, as its policy measures it.",
      extreme_split_bytes<std::less<>>, Worse::kNeither},
-    {"largest_split_bytes", kBytes, "The largest.", extreme_split_bytes<std::greater<>>, Worse::kNeither},
+    {"largest_split_bytes", kBytes, "The largest.", extreme_split_bytes<std::greater<>>,
+     Worse::kNeither},
     {"most_regions_per_server", kCount, "The most regions on one server at any time.",
      tallied<&Tally::most_regions>},
     {"longest_compaction_queue", kCount,
@@ -211,7 +216,8 @@ const Figure& figure_named(const Definition& name) {
     if (figure.name == name.value) return figure;
     names.emplace_back(figure.name);
   }
-  throw InputError(name.origin, "there is no figure " + in_quotes(name.value) + suggestion(name.value, names));
+  throw InputError(name.origin,
+                   "there is no figure " + in_quotes(name.value) + suggestion(name.value, names));
 }
 
 double grain_of(Unit unit) { return unit == kShare || unit == kRate ? 0.01 : 1; }

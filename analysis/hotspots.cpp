@@ -86,7 +86,7 @@ Hotspot describe(const Track& track, const Lineage& lineage) {
                   .start = track.episodes.front().from,
                   .end = track.last().to,
                   .hot_time = track.hot_time,
-                  
+
                   .daily = returns_daily(track.episodes),
                   .servers = {track.servers.begin(), track.servers.end()},
                   .peak_share = track.peak_share,

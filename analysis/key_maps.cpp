@@ -1,6 +1,7 @@
 #include "analysis/key_maps.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "analysis/data_profile.h"

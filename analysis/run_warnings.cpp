@@ -57,8 +57,8 @@ std::vector<std::string> run_warnings(const RunResult& run) {
         "the normalizer and a splitter undo each other in {} ({} of split regions, {} of merged "
         "ones): {} disagrees with {}",
         run.tables[thrashing.table].name, counted(thrashing.merges_of_split_regions, "merge"),
-        counted(static_cast<double>(thrashing.splits_of_merged_regions.size()), "split"), thrashing.normalizer_setting,
-        thrashing.splitter_setting));
+        counted(static_cast<double>(thrashing.splits_of_merged_regions.size()), "split"),
+        thrashing.normalizer_setting, thrashing.splitter_setting));
   }
   add_refusals(run, warnings);
   return warnings;

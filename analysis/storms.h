@@ -18,8 +18,6 @@ struct SplitRecord {
   bool follows_load = false;            // its table had not settled since a bulk load
 };
 
-
-
 struct SplitPeaks {
   int in_window = 0;
   int per_server = 0;  // in one window

@@ -12,6 +12,7 @@ import tempfile
 from pathlib import Path
 
 import flows
+import studies
 from replays import Replays
 from timing import HEADER, Bench
 
@@ -20,7 +21,7 @@ def main(build: str, *words: str) -> None:
     print(HEADER)
     with tempfile.TemporaryDirectory(prefix="splitsim-bench-") as work:
         bench = Bench(Path(build), Path(work), words)
-        for rows in (Replays(bench).rows(), flows.rows(bench)):
+        for rows in (Replays(bench).rows(), flows.rows(bench), studies.rows(bench)):
             for row in rows:
                 print(row, flush=True)
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
+COUNTS = ("flushes", "splits")
 HEADER = (
     "| Case | Time | Baseline | Ratio | Memory | Flushes | Splits |\n|---|--:|---|--:|--:|--:|--:|"
 )
@@ -34,11 +35,10 @@ class Row:
     def __str__(self) -> str:
         names = "; ".join(f"{name}, {timing.seconds:.2f} s" for name, timing in self.baselines)
         ratios = (f"{self.timing.seconds / timing.seconds:.2f}" for _, timing in self.baselines)
-        return (
-            f"| {self.name} | {self.timing.seconds:.2f} s | {names} | {'; '.join(ratios)} "
-            f"| {self.timing.megabytes:.0f} MB "
-            f"| {self.summary['flushes']:,} | {self.summary['splits']:,} |"
-        )
+        memory = f"{self.timing.megabytes:.0f} MB" if self.timing.megabytes else ""
+        counts = (f"{self.summary[name]:,.0f}" if self.summary else "" for name in COUNTS)
+        cells = [self.name, f"{self.timing.seconds:.2f} s", names, "; ".join(ratios), memory]
+        return f"| {' | '.join([*cells, *counts])} |"
 
 
 def measure(command: Sequence[str | Path], output: Path) -> Timing:

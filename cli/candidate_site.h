@@ -23,7 +23,8 @@ class CandidateSite {
   void refuse_masked_changes() const;
 
   // A line for each table whose maximum size changed unnoticed. Throws if nothing was written.
-  static std::vector<std::string> review(const Model& before, const Model& after, const Study& study);
+  static std::vector<std::string> review(const Model& before, const Model& after,
+                                         const Study& study);
 
  private:
   struct Reach {

@@ -15,7 +15,8 @@ namespace {
 int table_of(const Arguments& arguments, const Scenario& scenario) {
   if (const auto table = table_option(arguments, scenario)) return *table;
   if (scenario.tables.size() > 1)
-    print_warnings({"the key is taken to be of the first table, " + scenario.tables[0].descriptor.name + "; --table names another"});
+    print_warnings({"the key is taken to be of the first table, " +
+                    scenario.tables[0].descriptor.name + "; --table names another"});
   return 0;
 }
 

@@ -70,7 +70,8 @@ OutputFolder::OutputFolder(const std::string& path, std::vector<std::string> nam
   const ScratchFolder trial(existing_ancestor_);
 }
 
-OutputFolder output_file(const std::string& path, const std::vector<InputFile>& inputs, const std::string& option_name) {
+OutputFolder output_file(const std::string& path, const std::vector<InputFile>& inputs,
+                         const std::string& option_name) {
   const fs::path file = path;
   std::error_code ignored;
   if (!file.has_filename() || fs::is_symlink(file, ignored) || fs::is_other(file, ignored))

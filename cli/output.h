@@ -34,6 +34,7 @@ class OutputFolder {
 };
 
 // The same for one file.
-OutputFolder output_file(const std::string& path, const std::vector<InputFile>& inputs, const std::string& option_name);
+OutputFolder output_file(const std::string& path, const std::vector<InputFile>& inputs,
+                         const std::string& option_name);
 
 }  // namespace splitsim

@@ -9,12 +9,11 @@
 
 #include "analysis/output/plan_files.h"
 #include "cli/command.h"
-#include "cli/options.h"
 #include "cli/extra_cuts.h"
+#include "cli/options.h"
 #include "cli/output.h"
 #include "input/key_file.h"
 #include "input/limits.h"
-
 #include "input/salt.h"
 #include "policies/quantiles.h"
 

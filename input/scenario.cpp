@@ -74,7 +74,8 @@ Scenario read_root(Node root, const std::string& path, Reading& reading) {
       static_cast<std::uint64_t>(top.value("seed", "1", "Seeds every random choice.")
                                      .integer(0, std::numeric_limits<std::int64_t>::max()));
   read_clock(top, scenario);
-  if (const auto folder = top.optional("paths_from", "The folder that the scenario's paths are relative to. Default: its own."))
+  if (const auto folder = top.optional(
+          "paths_from", "The folder that the scenario's paths are relative to. Default: its own."))
     reading.folder = (std::filesystem::path(reading.folder) / folder->text()).string();
   const auto settings = top.optional(
       "hbase", "A table of HBase settings by their own names. They beat `cluster.site`.");
@@ -113,7 +114,8 @@ Scenario read_root(Node root, const std::string& path, Reading& reading) {
   return scenario;
 }
 
-Node overridden(std::string_view toml, const std::string& path, const std::vector<std::string>& overrides) {
+Node overridden(std::string_view toml, const std::string& path,
+                const std::vector<std::string>& overrides) {
   Node root = parse_document(toml, path);
   for (const std::string& assignment : overrides) apply_override(root, assignment);
   return root;
@@ -130,7 +132,8 @@ Node read_document(const std::string& path, const std::vector<std::string>& over
   return overridden(read_text({path}, limits::kSettingsFileBytes), path, overrides);
 }
 
-Scenario parse_scenario(std::string_view toml, const std::string& path, const std::vector<std::string>& overrides) {
+Scenario parse_scenario(std::string_view toml, const std::string& path,
+                        const std::vector<std::string>& overrides) {
   return scenario_of(overridden(toml, path, overrides), path);
 }
 

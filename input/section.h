@@ -90,7 +90,7 @@ class Section {
   // Refuses any key that was not asked for.
   void finish() const;
 
- // A key that the reference does not list by itself.
+  // A key that the reference does not list by itself.
   std::optional<Value> take(std::string_view name);
 
  private:

@@ -42,7 +42,8 @@ TEST(Comparison, NamesNoWinnerOnFewSeedsATrifleOrAMissingValue) {
 
 TEST(Timing, SharesWorkOutByTheLocalClock) {
   const Tally end{.writes = 96, .delayed_writes = 480, .compacted = {1, 4800}};
-  const RunResult run{.duration = 2 * kDay, .checkpoints = {{0, {{-1, {}}}}, {2 * kDay, {{-1, {end}}}}}};
+  const RunResult run{.duration = 2 * kDay,
+                      .checkpoints = {{0, {{-1, {}}}}, {2 * kDay, {{-1, {end}}}}}};
   const Timing timing = timing_of(run, {.utc_offset = 30 * kMinute});
   EXPECT_NEAR(timing.within({22, 1}, &HourlyWork::compacted_bytes), 6 * 100, 1e-6);
   EXPECT_NEAR(timing.within({22, 1}, &HourlyWork::delayed_writes), 6 * 10, 1e-6);

@@ -9,7 +9,8 @@ std::string_view embedded_file(std::string_view name) {
   return kFiles.at(name);
 }
 
-std::string fill_template(std::string_view name, const std::map<std::string_view, std::string>& values) {
+std::string fill_template(std::string_view name,
+                          const std::map<std::string_view, std::string>& values) {
   std::string_view rest = embedded_file(name);
   std::string text;
   for (std::size_t open = rest.find("{{"); open != std::string_view::npos; open = rest.find("{{")) {

@@ -9,7 +9,8 @@ namespace splitsim {
 namespace {
 
 void append_text(std::string& csv, std::string_view text, bool is_key) {
-  const std::string cell = is_key ? key_for_spreadsheet(std::string(text)) : (looks_like_formula(text) ? "'" : "") + for_terminal(text);
+  const std::string cell = is_key ? key_for_spreadsheet(std::string(text))
+                                  : (looks_like_formula(text) ? "'" : "") + for_terminal(text);
   if (cell.find_first_of(",;\"\n") == std::string::npos) {
     csv += cell;
     return;
@@ -29,9 +30,12 @@ void append_run(std::string& csv, const RunResult& run, const std::string& last_
   for (const EventRow& row : event_rows(run)) {
     for (const EventColumn& column : event_columns()) {
       const auto cell = column.of(row);
-      if (const auto* text = std::get_if<std::string_view>(&cell)) append_text(csv, *text, column.type == EventColumn::Type::kKey);
-      if (const auto* seconds = std::get_if<double>(&cell)) fmt::format_to(std::back_inserter(csv), "{:.3f}", *seconds);
-      if (const auto* whole = std::get_if<std::int64_t>(&cell); whole != nullptr && *whole >= 0) csv += std::to_string(*whole);
+      if (const auto* text = std::get_if<std::string_view>(&cell))
+        append_text(csv, *text, column.type == EventColumn::Type::kKey);
+      if (const auto* seconds = std::get_if<double>(&cell))
+        fmt::format_to(std::back_inserter(csv), "{:.3f}", *seconds);
+      if (const auto* whole = std::get_if<std::int64_t>(&cell); whole != nullptr && *whole >= 0)
+        csv += std::to_string(*whole);
       csv += ',';
     }
     csv += std::to_string(run.seed) + last_cells + "\n";

@@ -108,8 +108,9 @@ std::string on_loads(const RunResult& run) {
 }
 
 std::string on_storms(const RunResult& run) {
-  const std::string peak = fmt::format(
-      "{} in {}", counted(figure(run, "peak_splits_in_window"), "split"), print_duration(run.storm_rules.window));
+  const std::string peak =
+      fmt::format("{} in {}", counted(figure(run, "peak_splits_in_window"), "split"),
+                  print_duration(run.storm_rules.window));
   if (run.storms.empty()) return figure(run, "splits") > 0 ? "None. At most " + peak + "." : "";
   const Storm& worst = *std::ranges::max_element(run.storms, {}, &Storm::splits);
   return fmt::format(
@@ -264,18 +265,12 @@ std::string on_work(const RunResult& run) {
 
 std::vector<Finding> findings_of(const RunResult& run) {
   std::vector<Finding> findings = {
-      {"Failures", on_failures(run)},
-      {"Stalls", on_stalls(run)},
-      {"Outages", on_outages(run)},
-      {"Load", on_loads(run)},
-      {"Storms", on_storms(run)},
-      {"Hotspots", on_hotspots(run)},
-      {"Oversized", on_oversized(run)},
-      {"Blocked", on_refusals(run)},
-      {"Splits", on_splits(run)},
-      {"Merges", on_merges(run)},
-      {"Moves", on_moves(run)},
-      {"Work", on_work(run)},
+      {"Failures", on_failures(run)},   {"Stalls", on_stalls(run)},
+      {"Outages", on_outages(run)},     {"Load", on_loads(run)},
+      {"Storms", on_storms(run)},       {"Hotspots", on_hotspots(run)},
+      {"Oversized", on_oversized(run)}, {"Blocked", on_refusals(run)},
+      {"Splits", on_splits(run)},       {"Merges", on_merges(run)},
+      {"Moves", on_moves(run)},         {"Work", on_work(run)},
   };
   std::erase_if(findings, [](const Finding& finding) { return finding.text.empty(); });
   return findings;

@@ -8,8 +8,6 @@
 
 namespace splitsim {
 
-
-
 // What an operator should know of a run, the gravest first.
 std::vector<Finding> findings_of(const RunResult& run);
 

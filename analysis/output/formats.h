@@ -12,7 +12,8 @@ struct Story;
 struct Study;
 struct Tuning;
 
-inline const std::vector<std::string> kResultFiles = {"summary.json", "events.csv", "run.h5", "report.html"};
+inline const std::vector<std::string> kResultFiles = {"summary.json", "events.csv", "run.h5",
+                                                      "report.html"};
 
 std::string to_terminal_text(const Study& study);
 std::string to_json(const Study& study);

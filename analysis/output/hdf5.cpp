@@ -4,8 +4,8 @@
 
 #include "analysis/comparison.h"
 #include "analysis/output/event_rows.h"
-#include "analysis/output/hdf5_file.h"
 #include "analysis/output/formats.h"
+#include "analysis/output/hdf5_file.h"
 
 namespace splitsim {
 namespace {
@@ -25,9 +25,11 @@ void add_summary(Hdf5File& file, const std::string& group, const Summary& summar
     file.set_attribute(group, std::string(figures()[i].name), summary[i].value_or(NAN));
 }
 
-void add_settings(Hdf5File& file, const std::string& group, const std::vector<EffectiveSetting>& settings) {
+void add_settings(Hdf5File& file, const std::string& group,
+                  const std::vector<EffectiveSetting>& settings) {
   file.add_group(group);
-  add_column<std::string>(file, group + "/name", settings, [](const EffectiveSetting& setting) { return setting.declared.name; });
+  add_column<std::string>(file, group + "/name", settings,
+                          [](const EffectiveSetting& setting) { return setting.declared.name; });
   add_column<std::string>(file, group + "/scope", settings, &EffectiveSetting::scope);
   add_column<std::string>(file, group + "/value", settings, &EffectiveSetting::value);
   add_column<std::string>(file, group + "/source", settings, &EffectiveSetting::source);
@@ -92,7 +94,8 @@ void add_format(Hdf5File& file) {
 }
 
 // `root` ends in a slash.
-void add_study(Hdf5File& file, const std::string& root, const Study& study, const Summary& medians) {
+void add_study(Hdf5File& file, const std::string& root, const Study& study,
+               const Summary& medians) {
   file.set_attribute(root, "scenario", study.scenario_name);
   file.set_attribute(root, "seed", static_cast<std::int64_t>(study.runs[0].seed));
   add_column<std::string>(file, root + "tables", study.runs[0].tables, &TableResult::name);

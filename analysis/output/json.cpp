@@ -1,16 +1,15 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-
 #include <numeric>
 #include <optional>
 #include <utility>
 
-#include "analysis/output/json_parts.h"
-#include "analysis/study.h"
 #include "analysis/figures.h"
 #include "analysis/output/event_rows.h"
 #include "analysis/output/formats.h"
+#include "analysis/output/json_parts.h"
+#include "analysis/study.h"
 
 namespace splitsim {
 namespace {
@@ -59,8 +58,8 @@ Json hotspot_json(const Hotspot& hotspot, const RunResult& run) {
                 print_key(hotspot.range.start), "end_key", print_key(hotspot.range.end), "start",
                 to_seconds(hotspot.start), "end", to_seconds(hotspot.end), "seconds",
                 to_seconds(hotspot.hot_time), "longest_seconds",
-                to_seconds(hotspot.longest_episode), "episodes", hotspot.episodes.size(), "recurring",
-                hotspot.daily, "splits_survived", hotspot.splits_survived, "servers",
+                to_seconds(hotspot.longest_episode), "episodes", hotspot.episodes.size(),
+                "recurring", hotspot.daily, "splits_survived", hotspot.splits_survived, "servers",
                 hotspot.servers, "peak_share", std::round(hotspot.peak_share * 1e6) / 1e6, "remedy",
                 hotspot.remedy, "reason", hotspot.advice);
 }
@@ -112,7 +111,6 @@ Json run_json(const RunResult& run, std::vector<std::string> warnings) {
     flushes[std::string(kFlushTriggerNames.at(i))] =
         object("files", run.tally.flushed.at(i).files, "bytes", run.tally.flushed.at(i).bytes);
   }
-  
 
   warnings.insert(warnings.end(), run.warnings.begin(), run.warnings.end());
 
@@ -124,8 +122,8 @@ Json run_json(const RunResult& run, std::vector<std::string> warnings) {
       "merges", events_json(run, {EventKind::kMerge}), "moves",
       events_json(run, {EventKind::kMove}), "actions",
       events_json(run, {EventKind::kAction, EventKind::kActionRefused}), "bulk_loads",
-      list_json(run.loads, run, load_json), "regions", list_json(run.regions, run, region_json), "storms",
-      list_json(run.storms, run, storm_json), "hotspots",
+      list_json(run.loads, run, load_json), "regions", list_json(run.regions, run, region_json),
+      "storms", list_json(run.storms, run, storm_json), "hotspots",
       list_json(run.hotspots, run, hotspot_json), "thrashing",
       list_json(run.thrashing, run, thrashing_json), "warnings", warnings);
 }
@@ -148,25 +146,31 @@ Json study_json(const Study& study) {
 
 Json number(std::optional<double> value) {
   if (!value) return {};
-  return *value == std::trunc(*value) && *value < 0x1p63 ? Json(static_cast<std::int64_t>(*value)) : Json(*value);
+  return *value == std::trunc(*value) && *value < 0x1p63 ? Json(static_cast<std::int64_t>(*value))
+                                                         : Json(*value);
 }
 
 Json summary_json(const Summary& summary) {
   Json json = Json::object();
-  for (std::size_t i = 0; i < summary.size(); ++i) json[std::string(figures()[i].name)] = number(summary[i]);
+  for (std::size_t i = 0; i < summary.size(); ++i)
+    json[std::string(figures()[i].name)] = number(summary[i]);
   return json;
 }
 
 Json region_json(const FinalRegion& region, const RunResult& run) {
-  Json json = object("table", run.tables[region.info->table].name, "start_key", print_key(region.info->range.start), "end_key", print_key(region.info->range.end), "server", region.server, "bytes", region.bytes, "files", region.files, "references", region.references, "age", region.oldest_file_age / kSecond);
+  Json json =
+      object("table", run.tables[region.info->table].name, "start_key",
+             print_key(region.info->range.start), "end_key", print_key(region.info->range.end),
+             "server", region.server, "bytes", region.bytes, "files", region.files, "references",
+             region.references, "age", region.oldest_file_age / kSecond);
   if (region.oversized) put(json, "threshold", region.threshold, "next_check", region.next_check);
   return json;
 }
 
-std::string text_of(const Json& json, int indent) { return json.dump(indent, ' ', true, Json::error_handler_t::replace) + "\n"; }
+std::string text_of(const Json& json, int indent) {
+  return json.dump(indent, ' ', true, Json::error_handler_t::replace) + "\n";
+}
 
 std::string to_json(const Study& study) { return text_of(study_json(study)); }
-
-
 
 }  // namespace splitsim

@@ -28,12 +28,14 @@ std::string to_terminal_text(const std::vector<Passage>& passages) {
     if (passage.findings.empty()) continue;
     std::size_t indent = kIndent;
     for (const Finding& finding : passage.findings) {
-      if (finding.topic.size() + 4 <= kDeepestIndent) indent = std::max(indent, finding.topic.size() + 4);
+      if (finding.topic.size() + 4 <= kDeepestIndent)
+        indent = std::max(indent, finding.topic.size() + 4);
     }
     text += paragraph("", passage.title, 0);
     for (const Finding& finding : passage.findings) {
       const bool fits = finding.topic.size() + 4 <= indent;
-      text += (fits ? "" : "  " + finding.topic + "\n") + paragraph(fits ? "  " + finding.topic : "", finding.text, indent);
+      text += (fits ? "" : "  " + finding.topic + "\n") +
+              paragraph(fits ? "  " + finding.topic : "", finding.text, indent);
     }
     text += "\n";
   }
@@ -49,7 +51,9 @@ std::string to_terminal_text(const Grid& grid) {
   }
   std::string text;
   for (std::size_t first = 1, end = 1; first < widths.size(); first = end) {
-    for (std::size_t used = widths[0]; end < widths.size() && (end == first || used + widths[end] <= kWidestGrid);) used += widths[end++];
+    for (std::size_t used = widths[0];
+         end < widths.size() && (end == first || used + widths[end] <= kWidestGrid);)
+      used += widths[end++];
     for (const auto& row : grid) {
       text += fmt::format("{:{}}", row[0], widths[0] - 2);
       for (std::size_t i = first; i < end; ++i) text += fmt::format("{:>{}}", row[i], widths[i]);

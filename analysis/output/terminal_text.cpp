@@ -7,8 +7,8 @@
 
 #include "analysis/figures.h"
 #include "analysis/output/findings.h"
-#include "analysis/output/prose.h"
 #include "analysis/output/formats.h"
+#include "analysis/output/prose.h"
 #include "analysis/study.h"
 #include "sim/base/text.h"
 
@@ -60,8 +60,7 @@ std::string by_table(const RunResult& run) {
 
 std::string one_run(const RunResult& run) {
   std::string text = region_counts(run) + "\n";
-  for (const Finding& finding : findings_of(run))
-    text += paragraph(finding.topic, finding.text);
+  for (const Finding& finding : findings_of(run)) text += paragraph(finding.topic, finding.text);
   return text + by_table(run);
 }
 

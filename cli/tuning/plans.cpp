@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <set>
+#include <utility>
 
 #include "analysis/data_profile.h"
 #include "cli/extra_cuts.h"

@@ -71,7 +71,7 @@ class Interval {
       }
       add_heirs(first, end, rates);
     }
-    
+
     return rates;
   }
 
@@ -91,7 +91,8 @@ class Interval {
   // The rate if the counter has run since the region was made, which is the least that it can be.
   double lifelong_rate(const CounterReading& reading) const {
     if (!is_timed_ || reading.name == nullptr || reading.name->created > reading.time) return 0;
-    return *reading.seen->writes / to_seconds(std::max(2 * kMeanLag, reading.time - reading.name->created - kMeanLag));
+    return *reading.seen->writes /
+           to_seconds(std::max(2 * kMeanLag, reading.time - reading.name->created - kMeanLag));
   }
 
   void measure(const CounterReading& now, std::optional<std::size_t> forebear) {
@@ -135,12 +136,11 @@ class Interval {
     for (std::size_t i = first; i < end; ++i) {
       const CounterReading& reading = later_.readings[i];
       const double writes = *reading.seen->writes;
-      
+
       // A region that the earlier round merely lacks has a counter of any age.
-      const double least =
-          forebears_[i]
-              ? std::max(lifelong_rate(reading), writes / seconds(earlier_.time, reading.time))
-              : steady_rate_ / static_cast<double>(measured_.size());
+      const double least = forebears_[i] ? std::max(lifelong_rate(reading),
+                                                    writes / seconds(earlier_.time, reading.time))
+                                         : steady_rate_ / static_cast<double>(measured_.size());
       rates.push_back(measured_[i] ? *measured_[i]
                                    : std::max(least, left * (writes + kPriorWrites) / weights));
     }
@@ -205,7 +205,8 @@ MeasuredRates measure_rates(const CounterSeries& series,
     const Round& later = series.rounds[i];
     const Interval interval(earlier, rates, later, series.is_timed);
     rates = interval.rates();
-    result.estimated += static_cast<int>(std::ranges::count(interval.measured(), std::optional<double>()));
+    result.estimated +=
+        static_cast<int>(std::ranges::count(interval.measured(), std::optional<double>()));
     const auto known = std::ranges::count_if(regions, [&later](const ImportedRegion& region) {
       return region.id != 0 && region.created <= later.time - kLeastAge;
     });
@@ -225,7 +226,8 @@ MeasuredRates measure_rates(const CounterSeries& series,
       region.all += total * seconds;
     }
   }
-  for (const auto& [id, region] : writes) result.shares[id] = region.own > 0 ? region.own / region.all : 0;
+  for (const auto& [id, region] : writes)
+    result.shares[id] = region.own > 0 ? region.own / region.all : 0;
   return result;
 }
 

@@ -21,9 +21,10 @@ std::string text_of(const Json& object, const char* name) {
 }
 
 std::optional<double> amount_of(const Json& value) {
-  const double amount = value.is_number()   ? value.get<double>()
-                        : value.is_string() ? to_number(value.get_ref<const std::string&>()).value_or(-1)
-                                            : -1;
+  const double amount = value.is_number() ? value.get<double>()
+                        : value.is_string()
+                            ? to_number(value.get_ref<const std::string&>()).value_or(-1)
+                            : -1;
   return amount >= 0 && amount <= 0x1p62 ? std::optional(amount) : std::nullopt;
 }
 

@@ -82,8 +82,7 @@ void read_rate_from_log(const LoggedFlushes& flushes, ImportedTable& table) {
   for (const ImportedRegion& region : table.regions)
     seen += flushes.regions.contains(region.id) ? region.share : 0;
   if (seen < 0.01) return;
-  table.writes.rate =
-      std::min(limits::kWritesPerSecond, flushes.cells / to_seconds(span) / seen);
+  table.writes.rate = std::min(limits::kWritesPerSecond, flushes.cells / to_seconds(span) / seen);
   table.writes.rate_basis = {
       fmt::format("each write is one of the cells that the logs show flushed in {}; two status "
                   "'detailed' with their times would tell",

@@ -107,7 +107,8 @@ bool looks_like_formula(std::string_view text) {
 }
 
 std::string key_for_spreadsheet(std::string printed_key) {
-  if (looks_like_formula(printed_key) || printed_key.starts_with('"')) printed_key.replace(0, 1, fmt::format("\\x{:02X}", printed_key[0]));
+  if (looks_like_formula(printed_key) || printed_key.starts_with('"'))
+    printed_key.replace(0, 1, fmt::format("\\x{:02X}", printed_key[0]));
   return printed_key;
 }
 

@@ -43,7 +43,9 @@ def test_the_ancestors_are_those_of_the_same_run(splitsim):
 def test_every_flush_brings_a_check_and_the_first_above_the_threshold_splits(splitsim):
     first = story(splitsim, "c", "--set", "hbase.hregion.max.filesize.jitter=0")["history"][0]
     checks = [e for e in first["events"] if e["event"] == "split_check"]
-    assert sum(e["cause"] == "flush" for e in checks) == first["flushes_by_trigger"]["size"]["files"]
+    assert (
+        sum(e["cause"] == "flush" for e in checks) == first["flushes_by_trigger"]["size"]["files"]
+    )
     assert {e["threshold"] for e in checks} == {64 * MB}
     assert [e["bytes"] > 64 * MB for e in checks].index(True) >= len(checks) - 2
     assert checks[-1]["bytes"] > 64 * MB
@@ -64,7 +66,11 @@ def test_settings_name_their_source(splitsim):
 
 @pytest.mark.parametrize(
     ("key", "causes", "need"),
-    [("1", ["too_many_files"], "16 files"), ("6", ["references"], "2 references"), ("b", [], "grow")],
+    [
+        ("1", ["too_many_files"], "16 files"),
+        ("6", ["references"], "2 references"),
+        ("b", [], "grow"),
+    ],
 )
 def test_given_regions_are_explained_at_time_0(splitsim, key, causes, need):
     Path("s.toml").write_text(GIVEN)

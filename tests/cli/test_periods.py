@@ -34,12 +34,18 @@ def test_a_peak_before_the_period_does_not_count_in_it(splitsim):
     scenario = SCENARIO.replace("policy", 'regions = [{ start_key = "", bytes = "1GB" }]\npolicy')
     scenario = scenario.replace('"10min"', '"1h"')
     peak = 'metric = "largest_region_bytes"\n'
-    check(splitsim, [peak + 'max = "100MB"\nmin = "50MB"\nfrom = "50min"', peak + 'min = "1GB"'], scenario)
+    check(
+        splitsim,
+        [peak + 'max = "100MB"\nmin = "50MB"\nfrom = "50min"', peak + 'min = "1GB"'],
+        scenario,
+    )
 
 
 def test_a_period_starts_from_the_state_that_it_finds(splitsim):
     idle = SCENARIO.replace("policy", 'regions = [{ start_key = "", bytes = "30MB" }]\npolicy')
-    limit = exactly("largest_region_bytes", '"30MB"', 'from = "1min"\nto = "2min"\ntable = "events"')
+    limit = exactly(
+        "largest_region_bytes", '"30MB"', 'from = "1min"\nto = "2min"\ntable = "events"'
+    )
     check(splitsim, [limit], idle.replace("rate = 100", "rate = 0"))
 
 
@@ -48,7 +54,9 @@ def test_a_failure_says_when(splitsim):
     text = check(splitsim, ['metric = "writes"\nmax = 6000'], status=1).stdout
     found = re.search(r"at most 6,000: 60,000 with seed 1, broken at about ([\d.]+)s", text)
     assert 60 < float(found[1]) <= 61.3
-    assert "broken at about 10min" in check(splitsim, ['metric = "splits"\nmin = 99'], status=1).stdout
+    assert (
+        "broken at about 10min" in check(splitsim, ['metric = "splits"\nmin = 99'], status=1).stdout
+    )
 
 
 @pytest.mark.parametrize(

@@ -33,7 +33,9 @@ def browser():
     for flag in FLAGS + (["--no-sandbox"] if os.geteuid() == 0 else []):
         options.add_argument(flag)
     options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
-    with webdriver.Chrome(service=webdriver.chrome.service.Service(driver), options=options) as made:
+    with webdriver.Chrome(
+        service=webdriver.chrome.service.Service(driver), options=options
+    ) as made:
         yield made
 
 
@@ -103,7 +105,9 @@ def test_the_key_map_of_a_trace_follows_its_rows(splitsim):
 
 def test_even_keys_give_each_row_its_share_of_the_rate(splitsim):
     words = ["--set", 'table.presplit={algorithm="hex",regions=160}']
-    assert data_of(splitsim, *words)["runs"][0]["tables"][0]["map"]["top"] == pytest.approx(100 / 160, 0.01)
+    assert data_of(splitsim, *words)["runs"][0]["tables"][0]["map"]["top"] == pytest.approx(
+        100 / 160, 0.01
+    )
 
 
 @long_running

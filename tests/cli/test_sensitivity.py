@@ -17,7 +17,7 @@ def sweep(splitsim, scenario, *words):
 
 
 def test_a_planted_sensitivity_is_found(splitsim):
-    """Writes are delayed while a parent is offline, so ten times as long delays ten times as many."""
+    """Writes are delayed while a parent is offline, so their number follows that time."""
     ranges = ONLY + 'split_time = ["2s", "20s"]\n[analysis]\nvolume_range = [1, 1]\n'
     result = sweep(splitsim, SCENARIO + ranges, "--policies", "constant", "--runs", 1)
     assert [guess["name"] for guess in result["guesses"]] == ["compaction_rate", "split_time"]
@@ -45,10 +45,13 @@ def test_no_guess_is_named_for_what_only_chance_moves(splitsim):
 def test_a_verdict_that_turns_on_a_guess_is_named(splitsim):
     """Under 64 MB, 586 MB make 16 regions: fewer than a pre-split of 24, but not at more volume."""
     Path("cut.toml").write_text(
-        SCENARIO.replace("policy = ", 'presplit = { algorithm = "hex", regions = 24 }\npolicy = ')
-        .replace("67108864", "6710886400")
+        SCENARIO.replace(
+            "policy = ", 'presplit = { algorithm = "hex", regions = 24 }\npolicy = '
+        ).replace("67108864", "6710886400")
     )
-    result = sweep(splitsim, SCENARIO + "[analysis]\nvolume_range = [0.25, 4]\n", "cut.toml", "--runs", 5)
+    result = sweep(
+        splitsim, SCENARIO + "[analysis]\nvolume_range = [0.25, 4]\n", "cut.toml", "--runs", 5
+    )
     costs = result["variants"][1]["costs"]
     regions, splits = costs["regions"]["sensitivity"], costs["splits"]["sensitivity"]
     assert costs["regions"]["change"] == "worse"

@@ -33,7 +33,9 @@ def layout_of(path):
 
 def test_a_stored_scenario_gives_results_with_all_that_they_had(splitsim):
     assert splitsim("run", STORED / "scenario.toml", "--out", "out").stderr == ""
-    before, now = (json.loads(Path(folder, "summary.json").read_text()) for folder in (STORED, "out"))
+    before, now = (
+        json.loads(Path(folder, "summary.json").read_text()) for folder in (STORED, "out")
+    )
     assert names_in(before) - names_in(now) == set()
     assert now["summary"]["writes"] == before["summary"]["writes"]
     assert layout_of(STORED / "run.h5") - layout_of("out/run.h5") == set()

@@ -103,7 +103,9 @@ def test_a_table_that_exists_gets_a_schedule_of_cuts(splitsim):
 def test_it_says_when_only_a_new_row_key_helps(splitsim):
     ascending = SCENARIO.replace("{hex:16}", "{seq:10}") + SMALL_SPACE
     Path("s.toml").write_text(ascending + '[[assert]]\nmetric = "hotspot_time_share"\nmax = 0.1\n')
-    text = " ".join(splitsim("tune", "s.toml", "--runs", 2, "--out", "out", status=1).stdout.split())
+    text = " ".join(
+        splitsim("tune", "s.toml", "--runs", 2, "--out", "out", status=1).stdout.split()
+    )
     assert "No setting is enough, and the row key of events must change" in text
     assert "MISSES THE LIMITS" in Path("out/tuned.toml").read_text()
 
@@ -123,7 +125,9 @@ def test_the_tuned_scenario_finds_its_files_from_its_own_folder(splitsim):
 
 def test_names_stay_text_in_the_statements(splitsim):
     name = "x'; exec('ls') #{1}\\n</script>"
-    tune(splitsim, SCENARIO.replace('"events"', f'"{name}"') + SMALL_SPACE, "--out", "o", "--runs", 1)
+    tune(
+        splitsim, SCENARIO.replace('"events"', f'"{name}"') + SMALL_SPACE, "--out", "o", "--runs", 1
+    )
     lines = Path("o/apply.rb").read_text().splitlines()
     code = [line for line in lines if not line.startswith("#")]
     assert code[0].startswith('create "x\\x27; exec(\\x27ls\\x27) \\x23{1}\\x0A</script>", {')
@@ -145,7 +149,9 @@ def test_bad_usage(splitsim, words, message):
 
 
 def test_the_statements_suit_the_shell_and_the_release(splitsim):
-    scenario = SCENARIO.replace("policy = ", 'attributes = { MEMSTORE_FLUSHSIZE = "8MB" }\npolicy = ')
+    scenario = SCENARIO.replace(
+        "policy = ", 'attributes = { MEMSTORE_FLUSHSIZE = "8MB" }\npolicy = '
+    )
     space = '[tune]\npolicies = ["managed"]\nregions = [16]\nbudgets = [1]\nthresholds = ["1GB"]\n'
     words = ["--out", "o", "--runs", 1, "--cost", "splits"]
     tune(splitsim, scenario.replace("{hex:16}", " {hex:8}") + space, *words)
@@ -165,7 +171,9 @@ def test_a_hot_range_is_cut_where_its_writes_divide(splitsim):
 
 
 def test_a_splitter_keeps_its_other_rules_and_must_keep_up(splitsim):
-    own = 'policy = "managed"\nmanaged = { threshold = "64MB", budget_per_server = 1, every = "1h" }'
+    own = (
+        'policy = "managed"\nmanaged = { threshold = "64MB", budget_per_server = 1, every = "1h" }'
+    )
     space = '[tune]\npolicies = ["managed"]\nregions = [8]\nbudgets = [1]\nperiods = ["9min"]\n'
     scenario = SCENARIO.replace('policy = "constant"', own) + LIMITS + space
     words = ["--runs", 1, "--out", "o", "--set"]

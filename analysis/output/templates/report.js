@@ -311,5 +311,5 @@ function drawPage() {
 
 timeAxis.whole = timeAxis.shown = [0, data.duration || 1];
 drawPage();
-performance.mark('drawn');
+document.body.dataset.drawnAfterMs = Math.round(performance.now());
 matchMedia('(prefers-color-scheme: dark)').addEventListener('change', drawPage);

@@ -36,14 +36,16 @@ function asMarkup(text) {
   return Object.assign(document.createElement('span'), {textContent: text}).innerHTML;
 }
 
-const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
+const colour = (name) =>
+    getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 
 function showTip(text, x, y) {
   const tip = document.getElementById('tip');
   tip.hidden = !text;
   tip.textContent = text;
   tip.style.left = '0';
-  const beside = (at, size, room) => `${Math.max(0, at + 14 + size > room ? at - 14 - size : at + 14)}px`;
+  const beside = (at, size, room) =>
+      `${Math.max(0, at + 14 + size > room ? at - 14 - size : at + 14)}px`;
   tip.style.top = beside(y, tip.offsetHeight, innerHeight);
   tip.style.left = beside(x, tip.offsetWidth, document.documentElement.clientWidth);
 }
