@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "sim/row_sample.h"
-#include "sim/server/region.h"
+#include "sim/server/region_server.h"
 #include "sim/write_source.h"
 
 namespace splitsim {
@@ -91,11 +91,17 @@ DataProfile profile_of(const std::vector<Region*>& regions) {
   const double marks_in_all = std::clamp(40.0 * static_cast<double>(regions.size()), 20e3, 400e3);
 
   DataProfile profile;
-  for (const Region* region : regions) {
+  for (Region* region : regions) {
     profile.marks.push_back({region->range().start, profile.bytes});
     const Content content = stored_content(*region, family);
     if (content.empty()) continue;
-    const auto bytes = static_cast<double>(lay_out_hfile(content.cells(), 1, format).bytes);
+    // Unflushed edits count too, or a region would seem larger for having just flushed.
+    region->server->intake().settle(*region);
+    const Store& store = region->stores[family];
+    const double unflushed = store.memstore.data_bytes +
+                             (store.flushing ? store.flushing->content.cells().data_bytes : 0);
+    const double bytes = static_cast<double>(lay_out_hfile(content.cells(), 1, format).bytes) *
+                         (1 + unflushed / std::max(1.0, content.cells().data_bytes));
     const double marks =
         std::ceil(marks_in_all * static_cast<double>(region->store_bytes()) / reported_bytes);
     for (int mark = 1; mark < marks; ++mark) {

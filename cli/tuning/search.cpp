@@ -102,8 +102,12 @@ class Search {
         median(after, "simulated_seconds") < 0.9 * median(before, "simulated_seconds"))
       verdicts.push_back({false, "no more lost writes or loads",
                           "it loses more writes or loads than the present plan", 1});
-    if (!candidate.plan.is_managed()) return verdicts;
     const Summary table = median_summary(after, table_);
+    const auto& keys = candidate.plan.keys;
+    if (keys && candidate.plan.table_exists &&
+        *figure_of(table, "splits") < static_cast<double>(keys->size()))
+      verdicts.push_back({false, "cuts that finish", "the run ends before its cuts are made", 1});
+    if (!candidate.plan.is_managed()) return verdicts;
     const double behind = *figure_of(table, "oversized_regions");
     if (behind > std::max(2.0 * candidate.plan.splitter.budget, *figure_of(table, "regions") / 4) &&
         behind > 2)

@@ -135,5 +135,6 @@ def test_operator_case_is_answered_in_words(splitsim, scenario, words, phrases):
 
 def test_references_that_no_compaction_will_clear(splitsim):
     Path("s.toml").write_text(GIVEN + "attributes = { COMPACTION_ENABLED = false }\n")
-    (remedy,) = story(splitsim, "6")["remedies"]
-    assert "COMPACTION_ENABLED" in remedy
+    remedies = " ".join(story(splitsim, "6")["remedies"])
+    assert "COMPACTION_ENABLED" in remedies
+    assert "throttle" not in remedies

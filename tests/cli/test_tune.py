@@ -70,8 +70,9 @@ def test_the_files_carry_out_the_plan(splitsim):
     result = tune(splitsim, SCENARIO + LIMITS + space, "--out", "out", "--runs", 3)
     assert result["plan"]["name"] == "constant at 256 MB, 8 regions"
     keys = Path("out/splits.txt").read_text().split()
+    # Among 60,000 random keys, a quantile has a standard deviation of up to 0.002.
     for number, key in enumerate(keys, 1):
-        assert int(key.ljust(4, "0")[:4], 16) / 16**4 == pytest.approx(number / 8, abs=0.003)
+        assert int(key.ljust(4, "0")[:4], 16) / 16**4 == pytest.approx(number / 8, abs=0.007)
     assert len(keys) == 7
     script = Path("out/apply.rb").read_text()
     assert "create 'events', {NAME => 'd'}, {MAX_FILESIZE => '268435456'" in script
@@ -95,7 +96,7 @@ def test_a_table_that_exists_gets_a_schedule_of_cuts(splitsim):
     result = tune(splitsim, EXISTING + space, "--out", "out", "--runs", 2)
     rows = [line.split("\t") for line in Path("out/schedule.tsv").read_text().splitlines()[1:]]
     assert sorted(key for _, key in rows) == result["plan"]["split_keys"]
-    assert 6 <= len(rows) <= 7
+    assert 6 <= len(rows) <= 7  # each half needs three cuts, or four if it is a little larger
     assert all(float(seconds) < 600 for seconds, _ in rows)
     assert "alter 'events'" in Path("out/apply.rb").read_text()
 
