@@ -59,10 +59,7 @@ void apply(const TableDescriptor& changes, TableDescriptor& table) {
 std::optional<double> limit_of(const std::optional<Definition>& limit, Unit unit) {
   if (!limit) return std::nullopt;
   const std::string& text = limit->value;
-  auto number = unit == Unit::kBytes
-                    ? parse_size(text)
-                    : to_number(text.ends_with('%') ? text.substr(0, text.size() - 1) : text);
-  if (number && text.ends_with('%')) *number /= 100;
+  auto number = unit == Unit::kBytes ? parse_size(text) : parse_share(text);
   if (const auto time = parse_duration(text); time && unit == Unit::kSeconds)
     number = to_seconds(*time);
   if (!number)

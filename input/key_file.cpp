@@ -11,6 +11,7 @@
 #include "input/line_reader.h"
 #include "input/quantity.h"
 #include "input/salt.h"
+#include "input/words.h"
 
 namespace splitsim {
 namespace {
@@ -90,7 +91,7 @@ class WeightReader {
       return 1;
     }
     any_weight_ = true;
-    total_line_ = lower_case(line.key) == "total" ? number : 0;
+    total_line_ = labels_a_total(line.key) ? number : 0;
     const auto weight = parse_local_number(line.weight, '.');
     if (!weight || *weight < 0) {
       throw InputError(file_.at(number), "the weight " + in_quotes(line.weight) +

@@ -8,6 +8,7 @@
 #include "input/csv_reader.h"
 #include "input/limits.h"
 #include "input/quantity.h"
+#include "input/words.h"
 
 namespace splitsim {
 namespace {
@@ -47,8 +48,7 @@ bool is_remark(CsvReader::Fields fields, const CsvReader& csv) {
 
 bool is_total(CsvReader::Fields fields) {
   const auto label = std::ranges::find_if_not(fields, &std::string_view::empty);
-  const std::string word = label == fields.end() ? "" : lower_case(trim(*label));
-  return word == "total" || word == "totals" || word == "grand total" || word == "sum";
+  return label != fields.end() && labels_a_total(*label);
 }
 
 }  // namespace

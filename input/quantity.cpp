@@ -72,6 +72,13 @@ std::optional<double> parse_size(std::string_view text) {
   return std::ldexp(*number, 10 * (static_cast<int>(power) + 1));
 }
 
+std::optional<double> parse_share(std::string_view text) {
+  text = trim(text);
+  if (!text.ends_with('%')) return to_number(text);
+  const auto percent = to_number(trim(text.substr(0, text.size() - 1)));
+  return percent ? std::optional(*percent / 100) : std::nullopt;
+}
+
 std::optional<Time> parse_duration(std::string_view text) {
   if (const auto seconds = to_number(trim(text))) return from_seconds(*seconds);
   const std::string lower = lower_case(trim(text));

@@ -11,6 +11,9 @@ namespace splitsim {
 // "10GB", "1.5 GiB", "64k", or bytes. Units are powers of 1024, as in HBase.
 std::optional<double> parse_size(std::string_view text);
 
+// "0.4" or "40%".
+std::optional<double> parse_share(std::string_view text);
+
 // "30d", "1h 30min", "90 DAYS", "500ms", or seconds.
 std::optional<Time> parse_duration(std::string_view text);
 

@@ -113,10 +113,9 @@ std::optional<RegionSpec> read_region(Section section, const TableDescriptor& ta
   if (const auto share = section.optional(
           "share",
           "Its weight for workloads that `follow` the regions. Default: the same for all.")) {
-    const std::string text = share->text();
-    const auto percent =
-        text.ends_with('%') ? to_number(trim(text.substr(0, text.size() - 1))) : std::nullopt;
-    region.share = percent && *percent >= 0 ? *percent / 100 : share->number(0, 1e18);
+    region.share = parse_share(share->text());
+    if (!region.share || *region.share < 0 || *region.share > 1e18)
+      share->reject("expected a number from 0 up, or a percentage");
   }
   section.finish();
 

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <string_view>
 
+#include "sim/base/text.h"
+
 namespace splitsim {
 
 inline bool holds(std::string_view text, std::string_view piece) {
@@ -19,6 +21,12 @@ inline std::string_view after(std::string_view text, std::string_view mark) {
 // What precedes the first `mark`; all without one.
 inline std::string_view before(std::string_view text, std::string_view mark) {
   return text.substr(0, text.find(mark));
+}
+
+// What a spreadsheet puts before its row of totals.
+inline bool labels_a_total(std::string_view cell) {
+  const std::string word = lower_case(trim(cell));
+  return word == "total" || word == "totals" || word == "grand total" || word == "sum";
 }
 
 // Takes the first word from the text, with the blanks before it.

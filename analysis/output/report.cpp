@@ -84,7 +84,8 @@ std::string to_html(Page page, const Comparison& comparison, std::size_t shown_f
   for (const char letter : report_data(comparison, shown_first))
     letter == '<' ? data += "\\u003c" : data += letter;
   std::string scripts;
-  for (const char* name : {"dygraph.min.js", "words.js", "charts.js", "maps.js", "report.js"})
+  for (const char* name :
+       {"dygraph.min.js", "words.js", "charts.js", "maps.js", "course.js", "sizes.js", "report.js"})
     scripts += fmt::format("<script>{}\n</script>\n", embedded_file(name));
   return fill_template("report.html", {{"title", markup_of(head)},
                                        {"style", std::string(embedded_file("report.css"))},

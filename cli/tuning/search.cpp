@@ -6,8 +6,8 @@
 #include <set>
 #include <utility>
 
+#include "cli/tuning/judge.h"
 #include "cli/tuning/plan_document.h"
-#include "cli/tuning/plans.h"
 #include "sim/base/text.h"
 
 namespace splitsim {
@@ -15,24 +15,6 @@ namespace {
 
 constexpr int kRetestSeeds = 4;
 constexpr int kMostRounds = 4;
-// Each thing to change must save this share of the cost, so that noise alone changes nothing.
-constexpr double kPriceOfChange = 0.01;
-
-struct Candidate : Proposal {
-  Trial* searched = nullptr;
-  Trial* confirmed = nullptr;
-  bool retested = false;
-  // From the search's seeds.
-  double rank = 0;
-  double excess = 0;
-  std::vector<Verdict> verdicts;
-
-  bool passes() const { return excess <= 0; }
-};
-
-double median(const Study& study, std::string_view figure) {
-  return figure_of(median_summary(study), figure).value_or(0);
-}
 
 class Search {
  public:
@@ -91,45 +73,7 @@ class Search {
             .is_judged = true};
   }
 
-  // A plan must not be cheap for having done less.
-  std::vector<Verdict> verdicts_of(const Candidate& candidate, Trial* Candidate::*stage) const {
-    std::vector<Verdict> verdicts = (candidate.*stage)->verdicts();
-    const Study& before = (candidates_[0].*stage)->study();
-    const Study& after = (candidate.*stage)->study();
-    const double allowed = 1.1 * median(before, "failed_writes") + 1e-4 * median(before, "writes");
-    if (median(after, "failed_writes") > allowed ||
-        median(after, "failed_bulk_loads") > median(before, "failed_bulk_loads") ||
-        median(after, "simulated_seconds") < 0.9 * median(before, "simulated_seconds"))
-      verdicts.push_back({false, "no more lost writes or loads",
-                          "it loses more writes or loads than the present plan", 1});
-    const Summary table = median_summary(after, table_);
-    const auto& keys = candidate.plan.keys;
-    if (keys && candidate.plan.table_exists &&
-        *figure_of(table, "splits") < static_cast<double>(keys->size()))
-      verdicts.push_back({false, "cuts that finish", "the run ends before its cuts are made", 1});
-    if (!candidate.plan.is_managed()) return verdicts;
-    const double behind = *figure_of(table, "oversized_regions");
-    if (behind > std::max(2.0 * candidate.plan.splitter.budget, *figure_of(table, "regions") / 4) &&
-        behind > 2)
-      verdicts.push_back({false, "a splitter that keeps up",
-                          fmt::format("its splitter ends {} behind", counted(behind, "region")),
-                          1});
-    return verdicts;
-  }
-
-  void grade(Candidate& candidate) const {
-    candidate.verdicts = verdicts_of(candidate, &Candidate::searched);
-    candidate.rank =
-        formula_.of(candidate.searched->study().runs) * (1 + kPriceOfChange * candidate.changes);
-    // Of limits that are missed, each counts.
-    double nearest = -1;
-    double missed = 0;
-    for (const Verdict& verdict : candidate.verdicts) {
-      nearest = std::max(nearest, verdict.excess);
-      missed += std::log1p(std::max(0.0, verdict.excess));
-    }
-    candidate.excess = nearest > 0 ? missed : nearest;
-  }
+  Judge judge() const { return {candidates_[0], table_, formula_}; }
 
   void screen() {
     std::deque<Trial>& batch = batches_.emplace_back();
@@ -138,7 +82,7 @@ class Search {
     workshop_.run(
         batch, fmt::format("trying {} for {}", counted(static_cast<double>(batch.size()), "plan"),
                            present_.tables[table_].definition->name));
-    for (Candidate& candidate : candidates_) grade(candidate);
+    for (Candidate& candidate : candidates_) judge().grade(candidate);
   }
 
   // Those that pass from the cheapest on, and then the others from the nearest miss on.
@@ -195,7 +139,7 @@ class Search {
     for (std::size_t i = 0; i < picked.size(); ++i) {
       picked[i]->searched->absorb(batch[i]);
       picked[i]->retested = true;
-      grade(*picked[i]);
+      judge().grade(*picked[i]);
     }
   }
 
@@ -224,21 +168,9 @@ class Search {
 
   const Candidate* winner() {
     for (const Candidate* each : in_order()) {
-      if (each->passes() && each->confirmed != nullptr &&
-          std::ranges::all_of(verdicts_of(*each, &Candidate::confirmed), &Verdict::holds))
-        return each;
+      if (each->confirmed != nullptr && judge().judged(*each).holds()) return each;
     }
     return nullptr;
-  }
-
-  // A limit that a plan broke in the search stays broken, whatever the fresh seeds say.
-  JudgedPlan judged(const Candidate& candidate) const {
-    JudgedPlan plan{candidate.plan,
-                    formula_.of(candidate.confirmed->study().runs) /
-                        formula_.of(candidates_[0].confirmed->study().runs),
-                    verdicts_of(candidate, &Candidate::confirmed)};
-    if (plan.holds() && !candidate.passes()) plan.verdicts = candidate.verdicts;
-    return plan;
   }
 
   Tuning conclude() {
@@ -257,7 +189,7 @@ class Search {
     std::vector<const Trial*> trials;
     for (const Candidate* each : finalists_) {
       if (each == best) tuning.chosen = trials.size();
-      tuning.finalists.push_back(judged(*each));
+      tuning.finalists.push_back(judge().judged(*each));
       trials.push_back(each->confirmed);
     }
     tuning.comparison = comparison_of(trials, std::nullopt);
