@@ -50,7 +50,7 @@ MEMBERS(Event, a, b, c, d, e, f, g, h, i, j, k, l, m)
 MEMBERS(FinalRegion, a, b, c, d, e, f, g, h, i, j, k, l, m)
 MEMBERS(FollowedRegion, a, b, c, d, e)
 MEMBERS(FollowedRegion::Obstacle, a, b)
-MEMBERS(Heading, a, b)
+MEMBERS(StoreHeading, a, b)
 MEMBERS(Hotspot, a, b, c, d, e, f, g, h, i, j, k, l, m)
 MEMBERS(HourlyWork, a, b, c, d, e)
 MEMBERS(KeyMap, a, b, c, d)
@@ -95,10 +95,10 @@ Value from_bytes(std::string_view bytes) {
 }  // namespace
 
 std::string pack(const Digest& digest) { return to_bytes(digest); }
-std::string pack(const Heading& heading) { return to_bytes(heading); }
+std::string pack(const StoreHeading& heading) { return to_bytes(heading); }
 std::string pack(const Record& record) { return to_bytes(record); }
 Digest unpack_digest(std::string_view bytes) { return from_bytes<Digest>(bytes); }
-Heading unpack_heading(std::string_view bytes) { return from_bytes<Heading>(bytes); }
+StoreHeading unpack_heading(std::string_view bytes) { return from_bytes<StoreHeading>(bytes); }
 Record unpack_record(std::string_view bytes) { return from_bytes<Record>(bytes); }
 
 }  // namespace splitsim

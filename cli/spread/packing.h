@@ -22,13 +22,13 @@ struct Shard {
   std::string text() const { return std::to_string(index) + "/" + std::to_string(count); }
 };
 
-struct Heading {
+struct StoreHeading {
   Shard shard;
   Fingerprint fingerprint;
 };
 
-std::string pack(const Heading& heading);
-Heading unpack_heading(std::string_view bytes);
+std::string pack(const StoreHeading& heading);
+StoreHeading unpack_heading(std::string_view bytes);
 
 // A finished run: which task of which of a command's batches, and its packed digest.
 struct Record {

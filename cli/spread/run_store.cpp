@@ -50,7 +50,7 @@ RunStore::RunStore(fs::path path) : path_(std::move(path)) {
   read_heading();
 }
 
-RunStore::RunStore(const fs::path& folder, const Heading& heading)
+RunStore::RunStore(const fs::path& folder, const StoreHeading& heading)
     : path_(folder /
             fmt::format("shard-{}-of-{}{}", heading.shard.index, heading.shard.count, kExtension)) {
   std::error_code ignored;

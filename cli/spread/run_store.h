@@ -19,10 +19,10 @@ class RunStore {
   // To read.
   explicit RunStore(std::filesystem::path path);
   // To read and add to, by this process alone. A new file gets `heading`; any other must have it.
-  RunStore(const std::filesystem::path& folder, const Heading& heading);
+  RunStore(const std::filesystem::path& folder, const StoreHeading& heading);
 
   const std::filesystem::path& path() const { return path_; }
-  const Heading& heading() const { return heading_; }
+  const StoreHeading& heading() const { return heading_; }
   // Throws an InputError that names the file and the first difference.
   void require(const Fingerprint& fingerprint) const;
 
@@ -38,7 +38,7 @@ class RunStore {
 
   std::filesystem::path path_;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{nullptr, std::fclose};
-  Heading heading_;
+  StoreHeading heading_;
   std::int64_t first_record_ = 0;
   std::int64_t sound_end_ = 0;
   std::mutex mutex_;

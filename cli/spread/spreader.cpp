@@ -66,7 +66,7 @@ void Spreader::run(std::deque<Trial>& trials, const std::vector<InputFile>& inpu
 
 void Spreader::begin(const Fingerprint& fingerprint) {
   if (leads() && arguments_.has("store"))
-    store_.emplace(*arguments_.text("store"), Heading{shard_.value_or(Shard()), fingerprint});
+    store_.emplace(*arguments_.text("store"), StoreHeading{shard_.value_or(Shard()), fingerprint});
   if (peers_) agree_on_study(*peers_, fingerprint);
 }
 

@@ -17,7 +17,7 @@ constexpr std::string_view kDone = ".";
 
 void agree_on_study(Peers& peers, const Fingerprint& fingerprint) {
   if (peers.rank() > 0) {
-    peers.send(0, pack(Heading{{}, fingerprint}));
+    peers.send(0, pack(StoreHeading{{}, fingerprint}));
     peers.receive(0);
     return;
   }
