@@ -116,6 +116,31 @@ void report_times(const Sightings& sightings, Findings& findings) {
   }
 }
 
+// An alter starts a table's counters anew on the same servers too, but is the rarer cause.
+void report_falling_counters(const std::string& table, const CounterSeries& series,
+                             Findings& findings) {
+  for (std::size_t round = 1; round < series.rounds.size() && series.is_timed; ++round) {
+    std::map<RegionId, const SeenRegion*> earlier;
+    for (const CounterReading& reading : series.rounds[round - 1].readings)
+      earlier[reading.seen->name.id] = reading.seen;
+    int fell = 0;
+    int rose = 0;
+    for (const CounterReading& reading : series.rounds[round].readings) {
+      const SeenRegion* before = earlier[reading.seen->name.id];
+      if (before == nullptr || before->server != reading.seen->server) continue;
+      fell += reading.seen->writes < before->writes ? 1 : 0;
+      rose += reading.seen->writes > before->writes ? 1 : 0;
+    }
+    if (fell < 2 || rose > 0) continue;
+    findings.add("contradiction", [&] {
+      return fmt::format(
+          "the write counters of {} fell between two readings, and none rose; unless it was "
+          "reopened, their times are swapped and its rate is wrong",
+          table);
+    });
+  }
+}
+
 }  // namespace
 
 void infer_writes(const Exports& exports, const Sightings& sightings, ImportedCluster& cluster,
@@ -126,6 +151,7 @@ void infer_writes(const Exports& exports, const Sightings& sightings, ImportedCl
   const Time utc_offset = cluster.time ? cluster.time->utc_offset.value_or(0) : 0;
   for (ImportedTable& table : cluster.tables) {
     const std::string& name = table.descriptor.name;
+    report_falling_counters(name, series[name], findings);
     read_counters(series[name], utc_offset, table);
     if (!table.writes.rate) read_rate_from_log(flushes[name], table);
     infer_sizes({exports.hfiles, sightings, series[name], flushes[name], utc_offset}, table);

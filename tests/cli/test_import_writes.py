@@ -135,3 +135,10 @@ def test_collector_only_reads_and_its_folder_imports(splitsim):
     assert scenario["hbase"]["hbase.hregion.max.filesize"] == 64 * MB
     Path("s.toml").write_text(done.stdout)
     assert splitsim.result()["summary"]["regions"] == 16
+
+
+@pytest.mark.parametrize(("hours", "swapped"), [((8, 9), False), ((9, 8), True)])
+def test_swapped_times_are_reported(splitsim, hours, swapped):
+    texts = [status([Region("", writes), Region("8", writes)]) for writes in (100, 7200)]
+    times = [f"--time=export-{i}.txt=2027-01-15T0{hour}:00Z" for i, hour in enumerate(hours)]
+    assert ("times are swapped" in splitsim("import", *save(*texts), *times).stderr) == swapped
