@@ -75,12 +75,16 @@ DataProfile profile_of_writes(const Table& table, const RowSample& sample, Time 
 }
 
 Content stored_content(const Region& region, int family) {
-  Content all;
+  Content largest;
   for (int index = 0; index < std::ssize(region.stores); ++index) {
     if (family >= 0 && index != family) continue;
-    for (const StoreFile& file : region.stores[index].files) all.add(file.content);
+    const Store& store = region.stores[index];
+    Content own;
+    for (const StoreFile& file : store.files) own.add(file.content);
+    own.retain(store.retention(region.server->now()));
+    if (own.cells().data_bytes > largest.cells().data_bytes) largest = std::move(own);
   }
-  return all;
+  return largest;
 }
 
 DataProfile profile_of(const std::vector<Region*>& regions) {

@@ -10,7 +10,7 @@ class RowSample;
 struct Region;
 struct Table;
 
-// The cells in all files of a region's family, or of all its families for -1.
+// What a major compaction would keep of a region's family, or of its largest for -1.
 Content stored_content(const Region& region, int family);
 
 // `regions` are a table's, in key order.
