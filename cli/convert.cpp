@@ -54,14 +54,12 @@ Outcome convert(const Arguments& arguments) {
     throw InputError({}, "convert takes traces and --out FILE; see splitsim convert --help");
   const fs::path path = fs::absolute(out).lexically_normal();
   std::error_code ignored;
-  if (fs::is_other(path, ignored) || !path.has_filename())
-    throw InputError({"--out"}, out + " is no regular file");
   if (!fs::is_directory(path.parent_path(), ignored))
     throw InputError({"--out"}, "there is no folder " + path.parent_path().string());
   std::vector<InputFile> inputs;
   for (const TraceSpec& spec : specs)
     inputs.push_back({spec.file.path == "-" ? "/dev/stdin" : spec.file.path});
-  const OutputFolder checked(path.parent_path(), {path.filename()}, inputs, "--out");
+  output_file(out, inputs, "--out");  // only for its checks, as a trace may not fit in memory
 
   const ScratchFolder scratch(path.parent_path());
   const auto trace = merge_traces(specs);
