@@ -7,6 +7,7 @@
 #include "cli/output.h"
 #include "input/limits.h"
 #include "input/scenario.h"
+#include <fmt/format.h>
 
 namespace splitsim {
 namespace {

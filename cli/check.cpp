@@ -9,6 +9,7 @@
 #include "cli/command.h"
 #include "cli/workshop.h"
 #include "sim/base/text.h"
+#include <fmt/format.h>
 
 namespace splitsim {
 namespace {

@@ -8,6 +8,7 @@
 #include "cli/workshop.h"
 #include "input/quantity.h"
 #include "sim/base/text.h"
+#include <fmt/format.h>
 
 namespace splitsim {
 namespace {

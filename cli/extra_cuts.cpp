@@ -58,6 +58,7 @@ class Planner final : public Actor {
     const auto add = [&](std::size_t region, int family, const Content& content) {
       Heap& heap = heaps[{region, settings.split_on_sum_of_stores ? 0 : family}];
       heap.content.add(content);
+      heap.content.retain(regions[region]->stores[family].retention(cluster.now()));
       heap.bytes += static_cast<double>(
           lay_out_hfile(content.cells(), 1, settings.families[family].format).bytes);
     };

@@ -7,6 +7,7 @@
 
 #include "analysis/sensitivity.h"
 #include "sim/base/text.h"
+#include <fmt/format.h>
 
 namespace splitsim {
 namespace {

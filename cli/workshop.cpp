@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "input/limits.h"
+#include <fmt/format.h>
 
 namespace splitsim {
 

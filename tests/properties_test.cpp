@@ -12,6 +12,7 @@
 #include "support/files.h"
 #include "support/random_scenario.h"
 #include "support/simulation.h"
+#include <fmt/format.h>
 
 namespace splitsim {
 namespace {

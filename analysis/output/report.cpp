@@ -9,6 +9,7 @@
 #include "analysis/output/report_data.h"
 #include "analysis/output/verdicts.h"
 #include "sim/base/text.h"
+#include <fmt/format.h>
 
 namespace splitsim {
 namespace {

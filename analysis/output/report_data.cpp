@@ -10,6 +10,7 @@
 
 #include "analysis/output/json_parts.h"
 #include "sim/base/text.h"
+#include <fmt/format.h>
 
 namespace splitsim {
 namespace {
@@ -32,7 +33,7 @@ std::size_t stride_for(std::size_t count, std::size_t most) {
 
 Json rounded(double value) { return number(to_number(fmt::format("{:.4g}", value))); }
 
-std::string cut(std::string text, std::size_t most) {
+std::string cut(const std::string& text, std::size_t most) {
   return text.size() > most ? text.substr(0, most) + "..." : text;
 }
 

@@ -64,7 +64,7 @@ std::string answer_of(const Story& story) {
 
 std::string threshold_of(const FollowedRegion& followed) {
   const std::int64_t threshold = followed.policy_threshold;
-  const std::string of_policy =
+  std::string of_policy =
       threshold == std::numeric_limits<std::int64_t>::max()
           ? "None: " + followed.policy_reason + "."
           : fmt::format("{} ({} bytes): {}.", print_bytes(threshold),

@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "sim/base/text.h"
+#include <fmt/format.h>
 
 namespace splitsim {
 namespace {

@@ -13,6 +13,7 @@
 #include "cli/spread/fingerprint.h"
 #include "cli/spread/team.h"
 #include "input/limits.h"
+#include <fmt/format.h>
 
 namespace splitsim {
 namespace {

@@ -5,6 +5,7 @@
 
 #include "cli/spread/fingerprint.h"
 #include "sim/base/text.h"
+#include <fmt/format.h>
 
 namespace splitsim {
 namespace {

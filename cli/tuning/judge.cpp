@@ -1,6 +1,8 @@
 #include "cli/tuning/judge.h"
 
 #include "sim/base/text.h"
+#include <fmt/format.h>
+#include <cmath>
 
 namespace splitsim {
 namespace {

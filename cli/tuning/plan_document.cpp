@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "sim/base/text.h"
+#include <fmt/format.h>
 
 namespace splitsim {
 namespace {

@@ -12,6 +12,7 @@
 #include "cli/extra_cuts.h"
 #include "policies/split_policies.h"
 #include "sim/base/text.h"
+#include <fmt/format.h>
 
 namespace splitsim {
 namespace {

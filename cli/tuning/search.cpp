@@ -9,6 +9,7 @@
 #include "cli/tuning/judge.h"
 #include "cli/tuning/plan_document.h"
 #include "sim/base/text.h"
+#include <fmt/format.h>
 
 namespace splitsim {
 namespace {
