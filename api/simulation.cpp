@@ -6,7 +6,7 @@
 
 #include "analysis/figures.h"
 #include "analysis/output/formats.h"
-#include "cli/workshop.h"
+#include "cli/running/workshop.h"
 #include "sim/base/text.h"
 
 namespace splitsim {

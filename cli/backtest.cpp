@@ -1,14 +1,14 @@
-#include "analysis/backtest.h"
+#include "analysis/decisions/backtest.h"
 
 #include <algorithm>
 #include <deque>
 #include <numeric>
 
 #include "cli/command.h"
-#include "cli/miss_causes.h"
-#include "cli/observed.h"
-#include "cli/output.h"
-#include "cli/workshop.h"
+#include "cli/importing/miss_causes.h"
+#include "cli/importing/observed.h"
+#include "cli/program/output.h"
+#include "cli/running/workshop.h"
 
 namespace splitsim {
 namespace {

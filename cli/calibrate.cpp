@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "cli/calibration.h"
 #include "cli/command.h"
-#include "cli/output.h"
+#include "cli/importing/calibration.h"
+#include "cli/program/output.h"
 #include "input/exports/exports.h"
 
 namespace splitsim {

@@ -1,15 +1,16 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <deque>
 #include <memory>
 #include <optional>
 
 #include "analysis/output/junit.h"
-#include "cli/baseline_file.h"
-#include "cli/candidate_site.h"
+#include "cli/checking/baseline_file.h"
+#include "cli/checking/candidate_site.h"
 #include "cli/command.h"
-#include "cli/workshop.h"
+#include "cli/running/workshop.h"
 #include "sim/base/text.h"
-#include <fmt/format.h>
 
 namespace splitsim {
 namespace {

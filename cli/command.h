@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "cli/arguments.h"
+#include "cli/program/arguments.h"
 
 namespace splitsim {
 

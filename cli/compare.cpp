@@ -9,7 +9,7 @@
 
 #include "analysis/output/formats.h"
 #include "cli/command.h"
-#include "cli/sweep.h"
+#include "cli/comparing/sweep.h"
 #include "sim/base/text.h"
 
 namespace splitsim {

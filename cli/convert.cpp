@@ -7,9 +7,9 @@
 #include <system_error>
 
 #include "cli/command.h"
-#include "cli/output.h"
-#include "cli/scratch.h"
-#include "input/trace_section.h"
+#include "cli/program/output.h"
+#include "cli/program/scratch.h"
+#include "input/sections/trace_section.h"
 #include "input/traces/binary.h"
 #include "input/traces/merged.h"
 #include "sim/base/text.h"

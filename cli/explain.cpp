@@ -1,14 +1,15 @@
+#include <fmt/format.h>
+
 #include <deque>
 #include <optional>
 
+#include "analysis/decisions/story.h"
 #include "analysis/output/formats.h"
-#include "analysis/story.h"
 #include "cli/command.h"
-#include "cli/options.h"
-#include "cli/workshop.h"
-#include "input/quantity.h"
+#include "cli/program/options.h"
+#include "cli/running/workshop.h"
+#include "input/text/quantity.h"
 #include "sim/base/text.h"
-#include <fmt/format.h>
 
 namespace splitsim {
 namespace {

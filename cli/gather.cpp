@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "cli/command.h"
-#include "cli/dispatch.h"
+#include "cli/program/dispatch.h"
 #include "sim/base/input_error.h"
 
 namespace splitsim {

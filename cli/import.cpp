@@ -1,6 +1,6 @@
 #include "cli/command.h"
-#include "cli/imported_scenario.h"
-#include "cli/output.h"
+#include "cli/importing/imported_scenario.h"
+#include "cli/program/output.h"
 
 namespace splitsim {
 namespace {

@@ -1,8 +1,8 @@
 #include <exception>
 
-#include "cli/dispatch.h"
-#include "cli/output.h"
-#include "cli/scratch.h"
+#include "cli/program/dispatch.h"
+#include "cli/program/output.h"
+#include "cli/program/scratch.h"
 #include "sim/base/input_error.h"
 
 namespace splitsim {

@@ -9,9 +9,9 @@
 
 #include "analysis/output/plan_files.h"
 #include "cli/command.h"
-#include "cli/extra_cuts.h"
-#include "cli/options.h"
-#include "cli/output.h"
+#include "cli/program/options.h"
+#include "cli/program/output.h"
+#include "cli/tuning/extra_cuts.h"
 #include "input/key_file.h"
 #include "input/limits.h"
 #include "input/salt.h"

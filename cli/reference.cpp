@@ -6,8 +6,8 @@
 
 #include "analysis/figures.h"
 #include "cli/command.h"
-#include "cli/model.h"
-#include "cli/output.h"
+#include "cli/program/output.h"
+#include "cli/running/model.h"
 #include "policies/split_policies.h"
 
 namespace splitsim {

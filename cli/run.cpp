@@ -3,7 +3,7 @@
 
 #include "analysis/output/formats.h"
 #include "cli/command.h"
-#include "cli/workshop.h"
+#include "cli/running/workshop.h"
 
 namespace splitsim {
 namespace {

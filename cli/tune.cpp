@@ -5,7 +5,7 @@
 #include "analysis/output/formats.h"
 #include "analysis/output/plan_files.h"
 #include "cli/command.h"
-#include "cli/options.h"
+#include "cli/program/options.h"
 #include "cli/tuning/plan_document.h"
 #include "cli/tuning/search.h"
 

@@ -1,8 +1,8 @@
 // A cluster's exports. Whatever imports must give a scenario that the model takes.
 #include <string>
 
-#include "cli/imported_scenario.h"
-#include "cli/model.h"
+#include "cli/importing/imported_scenario.h"
+#include "cli/running/model.h"
 #include "harness.h"
 
 namespace splitsim {

@@ -2,10 +2,10 @@
 #include <array>
 #include <string>
 
-#include "cli/model.h"
+#include "cli/running/model.h"
 #include "harness.h"
-#include "input/date.h"
-#include "input/quantity.h"
+#include "input/text/date.h"
+#include "input/text/quantity.h"
 
 namespace splitsim {
 namespace {

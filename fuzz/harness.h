@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "input/byte_source.h"
+#include "input/text/byte_source.h"
 
 namespace splitsim {
 

@@ -2,7 +2,7 @@
 // paths, key templates, HBase's settings and pre-splits.
 #include <vector>
 
-#include "cli/model.h"
+#include "cli/running/model.h"
 #include "harness.h"
 
 namespace splitsim {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "input/trace_spec.h"
+#include "input/traces/trace_spec.h"
 #include "sim/base/key.h"
 #include "sim/base/time.h"
 

@@ -8,10 +8,10 @@
 
 #include "input/key_hash.h"
 #include "input/limits.h"
-#include "input/line_reader.h"
-#include "input/quantity.h"
 #include "input/salt.h"
-#include "input/words.h"
+#include "input/text/line_reader.h"
+#include "input/text/quantity.h"
+#include "input/text/words.h"
 
 namespace splitsim {
 namespace {

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "input/byte_source.h"
+#include "input/text/byte_source.h"
 #include "sim/base/key.h"
 
 namespace splitsim {

@@ -7,7 +7,7 @@
 #include <limits>
 
 #include "input/limits.h"
-#include "input/scenario_sections.h"
+#include "input/sections/scenario_sections.h"
 #include "input/site_file.h"
 
 namespace splitsim {

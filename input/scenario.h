@@ -9,8 +9,8 @@
 
 #include "input/data_specs.h"
 #include "input/operation_specs.h"
-#include "input/section.h"
-#include "input/trace_spec.h"
+#include "input/sections/section.h"
+#include "input/traces/trace_spec.h"
 #include "sim/settings/server_settings.h"
 
 namespace splitsim {

@@ -3,7 +3,7 @@
 #include <map>
 #include <vector>
 
-#include "input/byte_source.h"
+#include "input/text/byte_source.h"
 #include "sim/settings/descriptor.h"
 
 namespace splitsim {

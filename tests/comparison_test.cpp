@@ -1,11 +1,11 @@
-#include "analysis/comparison.h"
+#include "analysis/decisions/comparison.h"
 
 #include <gtest/gtest.h>
 
 #include <optional>
 #include <vector>
 
-#include "analysis/timing.h"
+#include "analysis/decisions/timing.h"
 
 namespace splitsim {
 namespace {

@@ -1,4 +1,4 @@
-#include "input/csv_reader.h"
+#include "input/text/csv_reader.h"
 
 #include <csv.h>
 #include <gtest/gtest.h>

@@ -1,5 +1,6 @@
 // What holds for any scenario. RC_PARAMS="seed=2 max_success=5000" searches further.
 
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
@@ -12,7 +13,6 @@
 #include "support/files.h"
 #include "support/random_scenario.h"
 #include "support/simulation.h"
-#include <fmt/format.h>
 
 namespace splitsim {
 namespace {

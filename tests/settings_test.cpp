@@ -6,7 +6,7 @@
 
 #include <utility>
 
-#include "cli/model.h"
+#include "cli/running/model.h"
 #include "input/site_file.h"
 #include "support/files.h"
 

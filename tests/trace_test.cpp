@@ -10,7 +10,7 @@
 #include <random>
 #include <sstream>
 
-#include "input/trace_reader.h"
+#include "input/traces/trace_reader.h"
 #include "support/files.h"
 #include "workloads/replay/played_trace.h"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "analysis/backtest.h"
+#include "analysis/decisions/backtest.h"
 #include "analysis/output/json_parts.h"
 #include "analysis/output/prose.h"
 #include "sim/base/text.h"

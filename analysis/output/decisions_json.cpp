@@ -3,12 +3,12 @@
 #include <cmath>
 #include <optional>
 
+#include "analysis/decisions/sensitivity.h"
 #include "analysis/output/event_rows.h"
 #include "analysis/output/formats.h"
 #include "analysis/output/json_parts.h"
 #include "analysis/output/plan_files.h"
 #include "analysis/output/story_words.h"
-#include "analysis/sensitivity.h"
 
 namespace splitsim {
 namespace {

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "analysis/comparison.h"
+#include "analysis/decisions/comparison.h"
 #include "analysis/output/event_rows.h"
 #include "analysis/output/formats.h"
 #include "sim/base/text.h"

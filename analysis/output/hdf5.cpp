@@ -2,7 +2,7 @@
 #include <cmath>
 #include <functional>
 
-#include "analysis/comparison.h"
+#include "analysis/decisions/comparison.h"
 #include "analysis/output/event_rows.h"
 #include "analysis/output/formats.h"
 #include "analysis/output/hdf5_file.h"

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/assertion.h"
+#include "analysis/decisions/assertion.h"
 
 namespace splitsim {
 

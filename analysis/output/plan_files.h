@@ -1,7 +1,7 @@
 #pragma once
 
 // What an operator applies to carry out a plan.
-#include "analysis/plan.h"
+#include "analysis/decisions/plan.h"
 
 namespace splitsim {
 

@@ -1,4 +1,6 @@
 // report.html: the findings as plain markup, and the data and scripts for the charts below them.
+#include <fmt/format.h>
+
 #include <pugixml.hpp>
 #include <span>
 #include <sstream>
@@ -9,7 +11,6 @@
 #include "analysis/output/report_data.h"
 #include "analysis/output/verdicts.h"
 #include "sim/base/text.h"
-#include <fmt/format.h>
 
 namespace splitsim {
 namespace {

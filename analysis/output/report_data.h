@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "analysis/comparison.h"
+#include "analysis/decisions/comparison.h"
 
 namespace splitsim {
 

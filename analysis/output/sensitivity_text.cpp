@@ -2,8 +2,8 @@
 
 #include <optional>
 
+#include "analysis/decisions/sensitivity.h"
 #include "analysis/output/verdicts.h"
-#include "analysis/sensitivity.h"
 
 namespace splitsim {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 // The sentences of a region's story.
-#include "analysis/story.h"
+#include "analysis/decisions/story.h"
 
 namespace splitsim {
 

@@ -1,8 +1,8 @@
 #pragma once
 
 // What a comparison or a tuning found, in words and in a table.
+#include "analysis/decisions/plan.h"
 #include "analysis/output/prose.h"
-#include "analysis/plan.h"
 
 namespace splitsim {
 

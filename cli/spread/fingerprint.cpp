@@ -1,6 +1,7 @@
 #include "cli/spread/fingerprint.h"
 
 #define XXH_INLINE_ALL
+#include <fmt/format.h>
 #include <xxhash.h>
 
 #include <algorithm>
@@ -11,7 +12,6 @@
 #include <utility>
 
 #include "sim/base/text.h"
-#include <fmt/format.h>
 
 namespace splitsim {
 namespace {

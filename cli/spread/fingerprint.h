@@ -3,7 +3,7 @@
 #include <deque>
 #include <optional>
 
-#include "cli/arguments.h"
+#include "cli/program/arguments.h"
 #include "cli/spread/packing.h"
 
 namespace splitsim {

@@ -3,7 +3,7 @@
 // Runs as bytes, for a store or another process. Only the same build of splitsim reads them.
 #include <utility>
 
-#include "cli/trial.h"
+#include "cli/running/trial.h"
 
 namespace splitsim {
 

@@ -3,6 +3,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 #define XXH_INLINE_ALL
+#include <fmt/format.h>
 #include <xxhash.h>
 
 #include <algorithm>
@@ -11,7 +12,6 @@
 
 #include "cli/spread/fingerprint.h"
 #include "sim/base/text.h"
-#include <fmt/format.h>
 
 namespace splitsim {
 namespace {

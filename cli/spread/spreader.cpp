@@ -1,5 +1,7 @@
 #include "cli/spread/spreader.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <atomic>
 #include <deque>
@@ -9,11 +11,10 @@
 #include <memory>
 #include <optional>
 
-#include "cli/output.h"
+#include "cli/program/output.h"
 #include "cli/spread/fingerprint.h"
 #include "cli/spread/team.h"
 #include "input/limits.h"
-#include <fmt/format.h>
 
 namespace splitsim {
 namespace {

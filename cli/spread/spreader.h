@@ -6,8 +6,8 @@
 #include <memory>
 #include <optional>
 
-#include "cli/arguments.h"
-#include "cli/runner.h"
+#include "cli/program/arguments.h"
+#include "cli/running/runner.h"
 #include "cli/spread/peers.h"
 #include "cli/spread/run_store.h"
 

@@ -1,11 +1,12 @@
 #include "cli/spread/team.h"
 
+#include <fmt/format.h>
+
 #include <functional>
 #include <optional>
 
 #include "cli/spread/fingerprint.h"
 #include "sim/base/text.h"
-#include <fmt/format.h>
 
 namespace splitsim {
 namespace {

@@ -5,7 +5,7 @@
 #include <functional>
 #include <optional>
 
-#include "cli/runner.h"
+#include "cli/running/runner.h"
 #include "cli/spread/packing.h"
 #include "cli/spread/peers.h"
 

@@ -1,8 +1,10 @@
 #include "cli/tuning/judge.h"
 
-#include "sim/base/text.h"
 #include <fmt/format.h>
+
 #include <cmath>
+
+#include "sim/base/text.h"
 
 namespace splitsim {
 namespace {

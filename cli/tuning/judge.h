@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/trial.h"
+#include "cli/running/trial.h"
 #include "cli/tuning/plans.h"
 
 namespace splitsim {

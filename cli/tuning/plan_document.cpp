@@ -1,11 +1,12 @@
 #include "cli/tuning/plan_document.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <filesystem>
 
 #include "sim/base/text.h"
-#include <fmt/format.h>
 
 namespace splitsim {
 namespace {

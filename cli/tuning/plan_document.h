@@ -1,7 +1,7 @@
 #pragma once
 
 // A plan as a change to a scenario's document, so that what is simulated is what is saved.
-#include "analysis/plan.h"
+#include "analysis/decisions/plan.h"
 #include "input/scenario.h"
 
 namespace splitsim {

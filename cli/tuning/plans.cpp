@@ -1,5 +1,7 @@
 #include "cli/tuning/plans.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -8,11 +10,10 @@
 #include <set>
 #include <utility>
 
-#include "analysis/data_profile.h"
-#include "cli/extra_cuts.h"
+#include "analysis/recording/data_profile.h"
+#include "cli/tuning/extra_cuts.h"
 #include "policies/split_policies.h"
 #include "sim/base/text.h"
-#include <fmt/format.h>
 
 namespace splitsim {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
 // The plans that `tune` tries.
-#include "analysis/plan.h"
-#include "cli/model.h"
+#include "analysis/decisions/plan.h"
+#include "cli/running/model.h"
 
 namespace splitsim {
 

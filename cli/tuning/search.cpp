@@ -1,5 +1,7 @@
 #include "cli/tuning/search.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <deque>
@@ -9,7 +11,6 @@
 #include "cli/tuning/judge.h"
 #include "cli/tuning/plan_document.h"
 #include "sim/base/text.h"
-#include <fmt/format.h>
 
 namespace splitsim {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "analysis/plan.h"
-#include "cli/workshop.h"
+#include "analysis/decisions/plan.h"
+#include "cli/running/workshop.h"
 
 namespace splitsim {
 

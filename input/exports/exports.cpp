@@ -8,8 +8,8 @@
 #include <set>
 #include <tuple>
 
-#include "input/date.h"
 #include "input/exports/export_limits.h"
+#include "input/text/date.h"
 
 namespace splitsim {
 namespace {

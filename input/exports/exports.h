@@ -8,9 +8,9 @@
 #include <string_view>
 #include <vector>
 
-#include "input/byte_source.h"
 #include "input/exports/region_name.h"
 #include "input/exports/server_log.h"
+#include "input/text/byte_source.h"
 #include "sim/settings/descriptor.h"
 
 namespace splitsim {

@@ -6,8 +6,8 @@
 #include <charconv>
 #include <cmath>
 
-#include "input/date.h"
 #include "input/exports/export_limits.h"
+#include "input/text/date.h"
 
 namespace splitsim {
 

@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "input/exports/exports.h"
-#include "input/words.h"
+#include "input/text/words.h"
 #include "sim/base/text.h"
 
 namespace splitsim {

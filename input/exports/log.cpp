@@ -10,7 +10,7 @@
 #include "input/exports/export_limits.h"
 #include "input/exports/format.h"
 #include "input/exports/store_path.h"
-#include "input/quantity.h"
+#include "input/text/quantity.h"
 
 namespace splitsim {
 namespace {

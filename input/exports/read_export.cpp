@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "input/exports/format.h"
-#include "input/line_reader.h"
+#include "input/text/line_reader.h"
 
 namespace splitsim {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "input/exports/format.h"
-#include "input/quantity.h"
+#include "input/text/quantity.h"
 
 namespace splitsim {
 namespace {

@@ -4,7 +4,7 @@
 #include <functional>
 #include <string_view>
 
-#include "input/trace_reader.h"
+#include "input/traces/trace_reader.h"
 
 namespace splitsim {
 

@@ -7,7 +7,7 @@
 #include <optional>
 #include <utility>
 
-#include "input/csv_reader.h"
+#include "input/text/csv_reader.h"
 #include "input/traces/formats.h"
 #include "input/traces/row_parser.h"
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "input/trace_reader.h"
+#include "input/traces/trace_reader.h"
 
 namespace splitsim {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "input/trace_rows.h"
+#include "input/traces/trace_rows.h"
 
 namespace splitsim {
 

@@ -7,7 +7,7 @@
 #include <span>
 #include <utility>
 
-#include "input/line_reader.h"
+#include "input/text/line_reader.h"
 #include "input/traces/formats.h"
 #include "input/traces/names.h"
 #include "sim/base/text.h"

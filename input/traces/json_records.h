@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "input/byte_source.h"
+#include "input/text/byte_source.h"
 
 namespace splitsim {
 

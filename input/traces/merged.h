@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "input/trace_reader.h"
+#include "input/traces/trace_reader.h"
 
 namespace splitsim {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "input/trace_rows.h"
+#include "input/traces/trace_rows.h"
 #include "sim/base/input_error.h"
 
 namespace splitsim {

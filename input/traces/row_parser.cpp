@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "input/quantity.h"
+#include "input/text/quantity.h"
 #include "sim/base/key.h"
 
 namespace splitsim {

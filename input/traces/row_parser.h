@@ -11,9 +11,9 @@
 
 #include "input/key_hash.h"
 #include "input/limits.h"
-#include "input/trace_spec.h"
 #include "input/traces/digits.h"
 #include "input/traces/names.h"
+#include "input/traces/trace_spec.h"
 
 namespace splitsim {
 

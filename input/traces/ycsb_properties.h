@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "input/trace_spec.h"
+#include "input/traces/trace_spec.h"
 
 namespace splitsim {
 

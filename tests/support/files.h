@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "cli/scratch.h"
+#include "cli/program/scratch.h"
 
 namespace splitsim {
 

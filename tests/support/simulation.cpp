@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "analysis/figures.h"
-#include "cli/model.h"
-#include "cli/simulate.h"
+#include "cli/running/model.h"
+#include "cli/running/simulate.h"
 #include "input/scenario.h"
 
 namespace splitsim {

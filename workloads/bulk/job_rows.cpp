@@ -6,7 +6,7 @@
 
 #include "input/key_file.h"
 #include "input/salt.h"
-#include "input/trace_reader.h"
+#include "input/traces/trace_reader.h"
 #include "workloads/replay/destinations.h"
 #include "workloads/stored/key_sampler.h"
 #include "workloads/stored/stored_part.h"

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <utility>
 
-#include "input/trace_rows.h"
+#include "input/traces/trace_rows.h"
 #include "sim/base/prefetch.h"
 #include "sim/base/time.h"
 

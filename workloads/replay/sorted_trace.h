@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "input/trace_reader.h"
+#include "input/traces/trace_reader.h"
 #include "sim/base/key.h"
 
 namespace splitsim {

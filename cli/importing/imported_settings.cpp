@@ -1,0 +1,249 @@
+#include "cli/importing/imported_settings.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <functional>
+#include <map>
+#include <optional>
+#include <set>
+#include <span>
+#include <utility>
+
+#include "cli/running/model.h"
+#include "cli/running/setting_warnings.h"
+#include "sim/base/text.h"
+
+namespace splitsim {
+namespace {
+
+bool is_plain(std::string_view text) {
+  return std::ranges::all_of(text, [](char letter) { return letter >= ' ' && letter <= '~'; });
+}
+
+std::optional<double> java_number(std::string text) {
+  if (text.ends_with('f') || text.ends_with('d')) text.pop_back();
+  return to_number(text);
+}
+
+bool is_flag_or_number(const std::string& text) {
+  const std::string word = lower_case(trim(text));
+  return word == "true" || word == "false" || java_number(word);
+}
+
+bool mean_the_same(std::string_view one, std::string_view other) {
+  const std::string first = lower_case(trim(one));
+  const std::string second = lower_case(trim(other));
+  if (java_number(first)) return java_number(first) == java_number(second);
+  return simple_class_name(first) == simple_class_name(second);
+}
+
+class Sieve {
+ public:
+  explicit Sieve(Version version) : version_(version), modelled_(modelled_settings()) {
+    for (const EffectiveSetting& setting : modelled_) {
+      defaults_.emplace(setting.declared.name, setting.declared.default_value);
+      names_.emplace_back(setting.declared.name);
+    }
+  }
+
+  bool is_default(const std::string& name, const Definition& definition) const {
+    const auto found = defaults_.find(name);
+    const VersionedDefault* versioned = find_versioned_default(name, version_);
+    return found == defaults_.end() ||
+           mean_the_same(definition.value, versioned != nullptr ? versioned->value : found->second);
+  }
+
+  Properties sift(const Properties& all) const {
+    Properties kept;
+    for (auto [name, definition] : all) {
+      if (defaults_.contains(name)) {
+        if (!is_plain(definition.value)) definition.value = std::string(trim(definition.value));
+      } else if (!is_plain(name) || !is_warned_of(name, definition, names_)) {
+        continue;
+      } else if (const std::string word = lower_case(definition.value);
+                 word != "true" && word != "false" && name != "COMPRESSION" &&
+                 name != "DATA_BLOCK_ENCODING") {
+        definition.value = "(not copied)";
+      }
+      if (!is_plain(definition.value)) definition.value = print_key(definition.value);
+      kept.emplace(name, std::move(definition));
+    }
+    return kept;
+  }
+
+  // A value that names others keeps its ${...} unless they make it a number or a flag.
+  Properties sift_site(const Properties& all) const {
+    Properties kept = sift(all);
+    std::vector<EffectiveSetting> unused;
+    const SettingReader reader(all, unused);
+    for (auto& [name, definition] : kept) {
+      if (definition.value.find("${") == std::string::npos) continue;
+      const std::string value = reader.text({name});
+      if (is_flag_or_number(value)) definition.value = trim(value);
+    }
+    return kept;
+  }
+
+ private:
+  Version version_;
+  std::vector<EffectiveSetting> modelled_;
+  std::map<std::string, std::string_view, std::less<>> defaults_;
+  std::vector<std::string> names_;
+};
+
+// A /conf has what its server runs with, and so beats a site file.
+Properties join_sites(const Exports& exports, const Sieve& sieve,
+                      std::vector<std::string>& findings) {
+  std::vector<const SeenSettings*> sites;
+  for (const SeenSettings& site : exports.settings) sites.push_back(&site);
+  std::ranges::stable_partition(sites,
+                                [](const SeenSettings* site) { return site->resources.empty(); });
+  Properties joined;
+  for (const SeenSettings* site : sites) {
+    for (const auto& [name, definition] : sieve.sift_site(site->values)) {
+      const auto found = site->resources.find(name);
+      const std::string resource = found == site->resources.end() ? "" : found->second;
+      // A server multiplies the retries of its own client.
+      if (resource.starts_with("programat") || resource.starts_with("programmat")) {
+        if (name.starts_with("hbase.client.")) continue;
+      }
+      const auto earlier = joined.find(name);
+      if (earlier != joined.end() && !mean_the_same(earlier->second.value, definition.value)) {
+        findings.push_back(
+            fmt::format("contradiction: {} is {} in {} and {} in {}; the second is used", name,
+                        in_quotes(earlier->second.value), earlier->second.origin.text(),
+                        in_quotes(definition.value), definition.origin.text()));
+      }
+      joined[name] = definition;
+      if (resource.ends_with("-default.xml") && sieve.is_default(name, definition))
+        joined.erase(name);
+    }
+  }
+  return joined;
+}
+
+// Why the model refuses these settings, if it does.
+class SettingsTest {
+ public:
+  SettingsTest(Version version, double heap)
+      : blank_(parse_scenario("duration = 0\ncluster.servers = 1\ntable.name = 't'", "", {})) {
+    blank_.version = version;
+    blank_.jvm.heap = heap;
+    // What already runs has passed them, perhaps under settings that were not exported.
+    blank_.tables[0].descriptor.attributes[kSanityChecks] = {"false"};
+  }
+
+  static constexpr const char* kSanityChecks = "hbase.table.sanity.checks";
+
+  std::optional<std::string> fault(const Properties& site, std::span<const ImportedTable> tables,
+                                   bool checks_sanity) const {
+    Scenario scenario = blank_;
+    scenario.site = site;
+    for (const ImportedTable& table : tables) {
+      TableDescriptor& descriptor =
+          scenario.tables.emplace_back(TableSpec{table.descriptor}).descriptor;
+      if (!checks_sanity) descriptor.attributes[kSanityChecks] = {"false"};
+    }
+    try {
+      const Model model(std::move(scenario));
+    } catch (const InputError& error) {
+      return error.what();
+    }
+    return std::nullopt;
+  }
+
+ private:
+  Scenario blank_;
+};
+
+// Puts the values back one by one. One may need another, so those that fail get a second try.
+void drop_refused(const std::vector<Properties*>& levels,
+                  const std::function<std::optional<std::string>()>& fault,
+                  std::vector<std::string>& findings) {
+  if (!fault()) return;
+  std::vector<std::pair<Properties*, Properties::value_type>> waiting;
+  for (Properties* level : levels) {
+    for (const auto& value : std::exchange(*level, {})) waiting.emplace_back(level, value);
+  }
+  for (const bool is_last_try : {false, true}) {
+    for (const auto& [level, value] : waiting) {
+      if (!level->insert(value).second) continue;
+      const auto cause = fault();
+      if (cause) level->erase(value.first);
+      if (cause && is_last_try) findings.push_back("left out: " + *cause);
+    }
+  }
+}
+
+void mend_table(const SettingsTest& test, const Properties& site, ImportedTable& table,
+                std::vector<std::string>& findings) {
+  std::vector<Properties*> levels = {&table.descriptor.attributes};
+  for (FamilyDescriptor& family : table.descriptor.families) levels.push_back(&family.values);
+  drop_refused(
+      levels,
+      [&] {
+        return test.fault(site, {&table, 1}, false);
+      },
+      findings);
+  if (const auto cause = test.fault(site, {&table, 1}, true)) {
+    table.descriptor.attributes[SettingsTest::kSanityChecks] = {"false"};
+    findings.push_back(
+        fmt::format("contradiction: {}; as {} exists, its sanity checks are turned off", *cause,
+                    table.descriptor.name));
+  }
+}
+
+// Halving finds the few tables with a fault among thousands.
+void mend_tables(const SettingsTest& test, const Properties& site, std::span<ImportedTable> tables,
+                 std::vector<std::string>& findings) {
+  if (!test.fault(site, tables, true)) return;
+  if (tables.size() < 2) {
+    for (ImportedTable& table : tables) mend_table(test, site, table, findings);
+    return;
+  }
+  mend_tables(test, site, tables.first(tables.size() / 2), findings);
+  mend_tables(test, site, tables.subspan(tables.size() / 2), findings);
+}
+
+void check_families(const TableDescriptor& table) {
+  constexpr std::size_t kMostFamilies = 64;
+  std::set<std::string_view> names;
+  for (const FamilyDescriptor& family : table.families) {
+    if (family.name.empty() || family.name.size() > 127 || !is_plain(family.name) ||
+        !names.insert(family.name).second || names.size() > kMostFamilies) {
+      throw InputError({},
+                       fmt::format("{} may have at most {} families, with distinct names of 1 to "
+                                   "127 printable characters",
+                                   table.name, kMostFamilies));
+    }
+  }
+}
+
+}  // namespace
+
+Properties import_settings(const Exports& exports, Version version, ImportedCluster& cluster) {
+  const Sieve sieve(version);
+  const SettingsTest test(version, cluster.heap.value_or(31 * kGigabyte));
+  Properties site = join_sites(exports, sieve, cluster.findings);
+  drop_refused(
+      {&site}, [&] { return test.fault(site, {}, false); }, cluster.findings);
+  for (ImportedTable& table : cluster.tables) {
+    check_families(table.descriptor);
+    table.descriptor.attributes = sieve.sift(table.descriptor.attributes);
+    for (FamilyDescriptor& family : table.descriptor.families) {
+      family.values = sieve.sift(family.values);
+      // describe prints these whether they are set or not, and no site can set them.
+      std::erase_if(family.values, [&](const auto& value) {
+        const auto& [name, definition] = value;
+        const bool is_printed = name == "VERSIONS" || name == "MIN_VERSIONS" || name == "TTL" ||
+                                name == "BLOCKSIZE" || name == "BLOOMFILTER";
+        return is_printed && sieve.is_default(name, definition);
+      });
+    }
+  }
+  mend_tables(test, site, cluster.tables, cluster.findings);
+  return site;
+}
+
+}  // namespace splitsim
