@@ -8,14 +8,14 @@ folder.
 """
 
 import hashlib
-import os
-import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+
+from timing import measure
 
 FILES_PER_REGION = 10
 REGIONS_PER_SERVER = 250
@@ -150,20 +150,6 @@ CASES = [
 ]
 
 
-def measure(command: list[str | Path], output: Path) -> tuple[float, float]:
-    """Seconds and megabytes."""
-    timings = []
-    for _ in range(3):
-        with output.open("wb") as stdout:
-            began = time.perf_counter()
-            child = subprocess.Popen(command, stdout=stdout, stderr=subprocess.DEVNULL)
-            _, code, usage = os.wait4(child.pid, 0)
-        if code:
-            sys.exit(f"{command} failed")
-        timings.append((time.perf_counter() - began, usage.ru_maxrss / 1024))
-    return min(timings)
-
-
 def run_cases(binary: Path, count: int) -> Iterator[tuple[float, float, float]]:
     """Megabytes of input, seconds and megabytes of memory."""
     with tempfile.TemporaryDirectory() as name:
@@ -176,7 +162,8 @@ def run_cases(binary: Path, count: int) -> Iterator[tuple[float, float, float]]:
             options = ["--set=duration=0s"] if command == "run" else []
             output = folder / ("scenario" if command == "import" else "output")
             size = sum(file.stat().st_size for file in files) / 2**20
-            yield (size, *measure([binary, command, *files, *options], output))
+            timing = measure([binary, command, *files, *options], output)
+            yield size, timing.seconds, timing.megabytes
 
 
 def main() -> None:
