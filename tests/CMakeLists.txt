@@ -18,10 +18,14 @@ target_link_libraries(unit_tests PRIVATE splitsim_library splitsim_cli GTest::gm
 add_test(NAME unit COMMAND unit_tests --gtest_brief=1 --gtest_filter=-*Property.*)
 add_test(NAME properties COMMAND unit_tests --gtest_brief=1 --gtest_filter=*Property.*)
 
-add_test(NAME command_line COMMAND ${SPLITSIM_PYTHON} -B -m pytest --quiet tests/cli
-  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-set_tests_properties(command_line PROPERTIES
-  ENVIRONMENT "SPLITSIM=$<TARGET_FILE:splitsim>;SPLITSIM_PLUGIN=$<TARGET_FILE:scatter>")
+file(GLOB command_line_tests CONFIGURE_DEPENDS cli/test_*.py)
+foreach(path IN LISTS command_line_tests)
+  cmake_path(GET path STEM name)
+  add_test(NAME ${name} COMMAND ${SPLITSIM_PYTHON} -B -m pytest --quiet ${path}
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT "SPLITSIM=$<TARGET_FILE:splitsim>;SPLITSIM_PLUGIN=$<TARGET_FILE:scatter>")
+endforeach()
 
 add_test(NAME installed COMMAND ${SPLITSIM_PYTHON} -B -m pytest --quiet tests/installed
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

@@ -11,7 +11,7 @@ from pathlib import Path
 import h5py
 import pytest
 
-from conftest import REPLAY, SCENARIO, trace_of
+from conftest import REPLAY, SCENARIO, long_running, trace_of
 
 MANY_REGIONS = [
     "--set=cluster.servers=20",
@@ -208,7 +208,7 @@ def test_hostile_keys_stay_text(splitsim, prefix):
     assert unescaped.startswith(prefix.encode())
 
 
-@pytest.mark.parametrize("rate", [10**7, 10**12])
+@pytest.mark.parametrize("rate", [10**7, pytest.param(10**12, marks=long_running)])
 def test_hopeless_rate_stops_the_run_and_says_so(splitsim, rate):
     Path("s.toml").write_text(SCENARIO.replace("{hex:16}", "{hex:4}{seq:21}"))
     done = splitsim(
