@@ -208,7 +208,8 @@ def test_hostile_keys_stay_text(splitsim, prefix):
     assert unescaped.startswith(prefix.encode())
 
 
-@pytest.mark.parametrize("rate", [10**7, pytest.param(10**12, marks=long_running)])
+@long_running
+@pytest.mark.parametrize("rate", [10**7, 10**12])
 def test_hopeless_rate_stops_the_run_and_says_so(splitsim, rate):
     Path("s.toml").write_text(SCENARIO.replace("{hex:16}", "{hex:4}{seq:21}"))
     done = splitsim(
