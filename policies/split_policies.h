@@ -1,4 +1,4 @@
-// HBase's split policies by name. To add one, write its file and add a line to kPolicies.
+// HBase's split policies by name. To add one, write its file and add a line to the list.
 #pragma once
 
 #include <span>
@@ -19,17 +19,23 @@ struct PolicyEntry {
   Version since = {0, 94};
 };
 
-extern const PolicyEntry kConstantSize;
-extern const PolicyEntry kIncreasing;
-extern const PolicyEntry kStepping;
-extern const PolicyEntry kDisabled;
-extern const PolicyEntry kBusy;
-extern const PolicyEntry kKeyPrefix;
-extern const PolicyEntry kDelimitedKeyPrefix;
+// clang-format off
+#define SPLITSIM_POLICIES(POLICY) \
+  POLICY(kConstantSize)           \
+  POLICY(kIncreasing)             \
+  POLICY(kStepping)               \
+  POLICY(kDisabled)               \
+  POLICY(kBusy)                   \
+  POLICY(kKeyPrefix)              \
+  POLICY(kDelimitedKeyPrefix)
+// clang-format on
 
-inline const std::vector<const PolicyEntry*> kPolicies = {
-    &kConstantSize, &kIncreasing, &kStepping, &kDisabled, &kBusy, &kKeyPrefix, &kDelimitedKeyPrefix,
-};
+#define SPLITSIM_DECLARE_POLICY(entry) extern const PolicyEntry entry;
+#define SPLITSIM_LIST_POLICY(entry) &(entry),
+SPLITSIM_POLICIES(SPLITSIM_DECLARE_POLICY)
+inline const std::vector<const PolicyEntry*> kPolicies = {SPLITSIM_POLICIES(SPLITSIM_LIST_POLICY)};
+#undef SPLITSIM_DECLARE_POLICY
+#undef SPLITSIM_LIST_POLICY
 
 // Adds a policy from outside this tree, which must last as long as the program. Call it before any
 // scenario is read. A name that is taken is an InputError at `origin`.
