@@ -9,6 +9,9 @@ namespace splitsim {
 namespace {
 
 constexpr std::size_t kRegionsThatStayInCache = 500;
+constexpr std::size_t kRowsWorthSharing = 512;
+
+bool has_streams(const Table& table) { return !table.streams.empty(); }
 
 void append_heirs(Region* region, std::vector<Region*>& heirs, std::vector<Region*>& pending) {
   for (pending = {region}; !pending.empty();) {
@@ -87,16 +90,35 @@ Time Cluster::next_stop() {
   return std::max(stop, now_);
 }
 
-// A server's clock never goes back, so the sources take turns in order of time.
 void Cluster::send_rows_until(Time time) {
-  while (!row_sources_.empty()) {
-    RowSource* first = *std::ranges::min_element(row_sources_, {}, &RowSource::next_time);
-    if (first->next_time() > time) return;
-    Time turn_ends = time;
-    for (RowSource* other : row_sources_) {
-      if (other != first) turn_ends = std::min(turn_ends, other->next_time());
+  const auto is_due = [time](RowSource* source) { return source->next_time() <= time; };
+  while (std::ranges::any_of(row_sources_, is_due)) {
+    RowSource::Round all{time, 0};
+    for (RowSource* source : row_sources_) {
+      const RowSource::Round own = source->begin_round(all.until);
+      all = {own.until, all.rows + own.rows};
     }
-    first->send_until(turn_ends);
+    const auto send = [this, &all](std::size_t lane) { send_lane_until(lane, all.until); };
+    if (watched_.empty() && all.rows >= kRowsWorthSharing) {
+      workers_.for_each(kLanes, send);
+    } else {
+      for (std::size_t lane = 0; lane < kLanes; ++lane) send(lane);
+    }
+    for (RowSource* source : row_sources_) source->end_round(all.until);
+  }
+}
+
+// A server's clock never goes back, so the sources take turns in order of time.
+void Cluster::send_lane_until(std::size_t lane, Time time) {
+  const auto next_time = [lane](const RowSource* source) { return source->next_time(lane); };
+  while (true) {
+    RowSource* first = *std::ranges::min_element(row_sources_, {}, next_time);
+    if (next_time(first) > time) return;
+    Time turn_ends = time;
+    for (const RowSource* other : row_sources_) {
+      if (other != first) turn_ends = std::min(turn_ends, next_time(other));
+    }
+    first->send_until(lane, turn_ends);
   }
 }
 
@@ -108,8 +130,9 @@ RegionServer& Cluster::caught_up(RegionServer& server) const {
 void Cluster::catch_up() {
   find_watched();
   for (RegionServer* server : watched_) server->run_until(now_);
-  // Replayed rows share their sample's budget across servers, and a second call finds little to do.
-  const bool runs_far = std::exchange(caught_up_at_, now_) < now_ && row_sources_.empty();
+  // Rows leave their servers little to do, and so does a first call.
+  const bool runs_far = std::exchange(caught_up_at_, now_) < now_ &&
+                        (row_sources_.empty() || std::ranges::any_of(tables_, has_streams));
   const auto catch_up_group = [this, runs_far](std::span<RegionServer* const> group) {
     if (runs_far && group.front()->regions().size() * servers_.size() > kRegionsThatStayInCache)
       warm_up(group, now_);

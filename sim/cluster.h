@@ -15,6 +15,7 @@
 #include "sim/cluster_spec.h"
 #include "sim/master/master.h"
 #include "sim/row_sample.h"
+#include "sim/row_source.h"
 #include "sim/server/region_server.h"
 
 namespace splitsim {
@@ -35,6 +36,9 @@ class Cluster {
 
   // Row sources offer it each row that they send, if it is set.
   RowSample*& row_sample() { return row_sample_; }
+  // By lane, how many regions have opened elsewhere so far.
+  const Departures& departures() const { return departures_; }
+  Workers& workers() { return workers_; }
 
   // Runs until `end` or stop(), and then reports what is still under way.
   void run(Time end);
@@ -84,6 +88,7 @@ class Cluster {
   void find_watched();
   Time next_stop();
   void send_rows_until(Time time);
+  void send_lane_until(std::size_t lane, Time time);
   void pass_on_events();
 
   ClusterSpec spec_;
@@ -99,6 +104,7 @@ class Cluster {
   std::deque<Table> tables_;
   std::vector<RowSource*> row_sources_;
   RowSample* row_sample_ = nullptr;
+  Departures departures_{};
 
   // A server that may call on the Master at any moment is watched: it keeps in step with that
   // clock.

@@ -24,6 +24,7 @@ class Compacted {
   Compacted(const KeyGenerator& generator, int writes, std::size_t budget, int versions)
       : budget_(budget), part_(budget_, {}, 1, versions) {
     std::mt19937_64 bits(1);
+    Workers workers(2);
     for (int number = 0; number < writes;) {
       SampledPart flushed(budget_, {}, 1, versions);
       for (const int end = number + writes / 3; number < end; ++number) {
@@ -31,7 +32,7 @@ class Compacted {
         int& kept = versions_[key];
         kept = std::min(versions, kept + 1);
         write(flushed, key, number);
-        budget_.enforce();
+        budget_.enforce(workers);
       }
       flushed.retain({versions, 0, -kNever});
       part_.absorb(flushed);
@@ -101,13 +102,14 @@ TEST(SampledPart, KeepsTheNewestOfEachTimestampAndWhatHasNotExpired) {
 // 40,000 rows of two columns, of which a later file deletes every fourth.
 TEST(SampledPart, EstimatesDeletesBeyondItsBudget) {
   SampleBudget budget(4000);
+  Workers workers(1);
   SampledPart puts(budget, {}, 1, 1);
   SampledPart deletes(budget, {}, 1, 1);
   for (int row = 0; row < 40'000; ++row) {
     const Key key = std::to_string(row);
     for (const std::uint32_t column : {1, 2}) puts.add({scramble(row), 1, kBytes, key, column});
     if (row % 4 == 1) deletes.add({scramble(row), 2, 30, key, 0, CellKind::kDeleteFamily});
-    budget.enforce();
+    budget.enforce(workers);
   }
   puts.retain({1, 0, -kNever});
   deletes.retain({1, 0, -kNever});

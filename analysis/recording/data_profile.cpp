@@ -7,7 +7,7 @@
 
 #include "sim/row_sample.h"
 #include "sim/server/region_server.h"
-#include "sim/write_source.h"
+#include "sim/stream.h"
 
 namespace splitsim {
 namespace {

@@ -19,6 +19,8 @@ namespace {
 
 // Below this, sharing the servers among threads costs more than it saves.
 constexpr std::size_t kRegionsPerThread = 500;
+// More would wait for the one that reads.
+constexpr int kThreadsForRows = 4;
 
 std::deque<TemplateStream> make_streams(const Model& model, const ClusterSpec& spec) {
   std::deque<TemplateStream> streams;
@@ -77,12 +79,12 @@ void create_tables(Cluster& cluster, const Model& model,
 }
 
 int threads_within_run(const Model& model, int most) {
-  if (model.replays()) return 1;
   std::size_t regions = 0;
   for (const TableModel& table : model.tables) regions += table.split_keys.size() + 1;
   for (const TableSpec& table : model.scenario.tables) regions += table.regions.size();
-  return std::max(
-      1, std::min({most, model.scenario.servers, static_cast<int>(regions / kRegionsPerThread)}));
+  const int for_servers =
+      std::min(model.scenario.servers, static_cast<int>(regions / kRegionsPerThread));
+  return std::clamp(std::max(for_servers, model.replays() ? kThreadsForRows : 1), 1, most);
 }
 
 RecorderOptions recorder_options(const Model& model, const RunRequest& request) {

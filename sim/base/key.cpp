@@ -9,6 +9,8 @@ constexpr std::string_view kHexDigits = "0123456789ABCDEF";
 
 }  // namespace
 
+std::size_t KeyRange::shared_prefix() const { return common_prefix_length(start, end); }
+
 KeyRange KeyRange::intersection(const KeyRange& other) const {
   return {std::max(start, other.start),
           other.end.empty() || !ends_after(other.end) ? end : other.end};

@@ -23,6 +23,8 @@ struct KeyRange {
   bool overlaps(const KeyRange& other) const {
     return ends_after(other.start) && other.ends_after(start);
   }
+  // How many bytes all its keys have in common at their start, at least.
+  std::size_t shared_prefix() const;
   KeyRange intersection(const KeyRange& other) const;
   // The smallest range that holds both.
   KeyRange hull(const KeyRange& other) const;

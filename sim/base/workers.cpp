@@ -1,69 +1,91 @@
 #include "sim/base/workers.h"
 
 #include <atomic>
+#include <cstdint>
 #include <exception>
+#include <list>
 #include <mutex>
+#include <optional>
+#include <shared_mutex>
 #include <thread>
 #include <utility>
 #include <vector>
 
+#include "sim/base/signal.h"
+
 namespace splitsim {
-namespace {
-
-// Loops follow one another within microseconds, which is less than a sleeping thread takes to wake.
-void await_change(const std::atomic<unsigned>& value, unsigned from) {
-  for (int spins = 0; spins < 300 && value.load() == from; ++spins) std::this_thread::yield();
-  value.wait(from);
-}
-
-}  // namespace
 
 struct Workers::Team {
-  std::vector<std::jthread> helpers;
-  std::atomic<unsigned> round = 0;
-  std::atomic<unsigned> busy_helpers = 0;
-  // Even threads take turns from the front and odd ones from the back, so that from one loop to the
-  // next a turn tends to stay with a core and its cache.
-  std::atomic<std::size_t> turns_taken = 0;
-  std::atomic<std::size_t> from_front = 0;
-  std::atomic<std::size_t> from_back = 0;
-  std::size_t turns = 0;
-  const std::function<void(std::size_t)>* turn = nullptr;  // null disbands the team
+  // The turns that no one has taken.
+  struct alignas(8) Open {
+    std::uint32_t begin;
+    std::uint32_t end;
+  };
+
+  Signal work_came;
+  Signal loop_ended;
+  std::atomic<Open> open = Open{0, 0};
+  std::atomic<std::size_t> unfinished = 0;
+  const std::function<void(std::size_t)>* turn = nullptr;
   std::mutex failure_mutex;
   std::exception_ptr failure;
   std::size_t failed_turn = 0;
 
-  void take_turns(bool at_back) {
-    while (turns_taken++ < turns) {
-      const std::size_t i = at_back ? turns - ++from_back : from_front++;
+  std::shared_mutex errands_mutex;
+  std::list<Errand> errands;
+  std::atomic<bool> changing_errands = false;
+  std::atomic<bool> disbanded = false;
+  std::vector<std::jthread> helpers;
+
+  // Even threads take turns from the front and odd ones from the back, so that from one loop to the
+  // next a turn tends to stay with a core and its cache.
+  std::optional<std::size_t> take_turn(bool at_back) {
+    for (Open seen = open; seen.begin < seen.end;) {
+      const Open left = at_back ? Open{seen.begin, seen.end - 1} : Open{seen.begin + 1, seen.end};
+      if (open.compare_exchange_weak(seen, left)) return at_back ? left.end : seen.begin;
+    }
+    return std::nullopt;
+  }
+
+  // False if none was open.
+  bool take_turns(bool at_back) {
+    std::size_t finished = 0;
+    for (; const auto index = take_turn(at_back); ++finished) {
       try {
-        (*turn)(i);
+        (*turn)(*index);
       } catch (...) {
+        const Open dropped = open.exchange({0, 0});
+        finished += dropped.end - dropped.begin;
         const std::scoped_lock lock(failure_mutex);
-        turns_taken = turns;
-        if (failure && failed_turn < i) continue;
+        if (failure && failed_turn < *index) continue;
         failure = std::current_exception();
-        failed_turn = i;
+        failed_turn = *index;
       }
     }
+    if (finished > 0 && (unfinished -= finished) == 0) loop_ended.raise();
+    return finished > 0;
+  }
+
+  bool run_errands() {
+    if (changing_errands) return false;
+    const std::shared_lock lock(errands_mutex);
+    bool worked = false;
+    for (const Errand& errand : errands) worked |= errand();
+    return worked;
+  }
+
+  void change_errands(const std::function<void()>& change) {
+    changing_errands = true;
+    const std::scoped_lock lock(errands_mutex);
+    change();
+    changing_errands = false;
+    work_came.raise();
   }
 
   void help(bool at_back) {
-    for (unsigned seen = 0;; ++seen) {
-      await_change(round, seen);
-      if (turn == nullptr) return;
-      take_turns(at_back);
-      if (--busy_helpers == 0) busy_helpers.notify_one();
+    for (unsigned seen = work_came.count(); !disbanded; seen = work_came.count()) {
+      if (!run_errands() && !take_turns(at_back)) work_came.await_change(seen);
     }
-  }
-
-  void begin_round(const std::function<void(std::size_t)>* work, std::size_t count) {
-    turn = work;
-    turns = count;
-    turns_taken = from_front = from_back = 0;
-    busy_helpers = static_cast<unsigned>(helpers.size());
-    ++round;
-    round.notify_all();
   }
 };
 
@@ -73,15 +95,31 @@ Workers::Workers(int threads) : team_(std::make_unique<Team>()) {
 }
 
 Workers::~Workers() {
-  team_->begin_round(nullptr, 0);
+  team_->disbanded = true;
+  wake();
   team_->helpers.clear();
 }
 
 void Workers::for_each(std::size_t count, const std::function<void(std::size_t)>& turn) {
-  team_->begin_round(&turn, count);
+  team_->turn = &turn;
+  team_->unfinished = count;
+  team_->open = {0, static_cast<std::uint32_t>(count)};
+  wake();
   team_->take_turns(false);
-  while (const unsigned busy = team_->busy_helpers) await_change(team_->busy_helpers, busy);
+  const Signal& ended = team_->loop_ended;
+  for (unsigned seen = ended.count(); team_->unfinished > 0; seen = ended.count())
+    ended.await_change(seen);
   if (team_->failure) std::rethrow_exception(std::exchange(team_->failure, nullptr));
 }
+
+std::shared_ptr<void> Workers::add_errand(Errand errand) {
+  Team* const team = team_.get();
+  std::list<Errand>::iterator place;
+  team->change_errands([&] { place = team->errands.insert(team->errands.end(), errand); });
+  return {team,
+          [team, place](void* /*team*/) { team->change_errands([&] { team->errands.erase(place); }); }};
+}
+
+void Workers::wake() { team_->work_came.raise(); }
 
 }  // namespace splitsim

@@ -124,7 +124,10 @@ void Master::replace(std::span<Region* const> closed, std::vector<Successor> suc
   for (Region* old : closed) {
     old->heirs = {opened.front(), opened.back(), opened.back()->range().start};
     old->server->intake().settle_refusing(*old);
-    for (Region* heir : opened) heir->server->intake().inherit_backlog(*heir, *old);
+    for (Region* heir : opened) {
+      heir->server->intake().inherit_backlog(*heir, *old);
+      if (heir->server != old->server) ++cluster_.departures_[lane_of_server(old->server->index())];
+    }
     old->server->retire(*old);
   }
   // The daughter with fewer files opens sooner, and takes a free compaction thread first.

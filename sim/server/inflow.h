@@ -7,7 +7,7 @@
 
 #include "sim/base/random.h"
 #include "sim/server/backlog.h"
-#include "sim/write_source.h"
+#include "sim/stream.h"
 
 namespace splitsim {
 

@@ -18,8 +18,8 @@ namespace splitsim {
 
 class RegionServer;
 
-// One table's presence on one server.
-struct HostedTable {
+// One table's presence on one server. It shares no cache line with another server's.
+struct alignas(64) HostedTable {
   Tally tally;
   int index = 0;
   int online_regions = 0;

@@ -5,7 +5,7 @@
 #include <string>
 #include <utility>
 
-#include "sim/write_source.h"
+#include "sim/stream.h"
 #include "workloads/flow/key_space.h"
 
 namespace splitsim {

@@ -1,39 +1,44 @@
 #pragma once
 
-#include <array>
-#include <span>
-#include <string_view>
+#include <cstdint>
+#include <optional>
 #include <vector>
 
-#include "sim/server/region.h"
 #include "workloads/replay/key_router.h"
+#include "workloads/replay/routed_block.h"
 
 namespace splitsim {
 
-// A table's regions at one moment, as a client caches them. Any thread may look keys up. A region
-// that has been replaced since points on to its heirs.
+class Cluster;
+
+// Where the regions are at one moment, as a client caches it. A region that has been replaced since
+// points on to its heirs.
 class RegionMap {
  public:
-  explicit RegionMap(std::vector<Region*> regions)
-      : regions_(std::move(regions)), router_(boundaries()) {}
+  // Of one table, or else of all.
+  RegionMap(Cluster& cluster, std::optional<int> table);
 
-  std::size_t size() const { return regions_.size(); }
-  // Of up to KeyRouter::kBatch keys.
-  void find(std::span<const std::string_view> keys, std::span<Region*> holders) const {
-    std::array<std::uint32_t, KeyRouter::kBatch> ranges;
-    router_.find(keys, ranges);
-    for (std::size_t i = 0; i < keys.size(); ++i) holders[i] = regions_[ranges[i]];
-  }
+  std::size_t regions() const { return regions_; }
+  // Fills the block's lanes. Any thread may call it.
+  void route(RoutedBlock& block) const;
 
  private:
-  std::vector<std::string_view> boundaries() const {
-    std::vector<std::string_view> keys;
-    for (std::size_t i = 1; i < regions_.size(); ++i) keys.emplace_back(regions_[i]->range().start);
-    return keys;
-  }
+  struct Place {
+    Region* region;
+    std::uint16_t shared_prefix;
+    std::uint8_t lane;
+  };
+  struct TableMap {
+    std::vector<Place> places;
+    KeyRouter router;
+  };
 
-  std::vector<Region*> regions_;
-  KeyRouter router_;
+  std::vector<std::optional<TableMap>> tables_;
+  std::size_t regions_ = 0;
+  Departures departures_;
 };
+
+// Points a row to the region that holds its key now.
+void reroute(RoutedRow& row, Region& holder);
 
 }  // namespace splitsim

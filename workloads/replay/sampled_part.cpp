@@ -12,7 +12,8 @@
 namespace splitsim {
 namespace {
 
-constexpr std::size_t kLeastWritesPerPart = 128;
+// Threads share the budget's count, so it hears of new writes only so often.
+constexpr std::size_t kWritesPerReview = 16;
 
 // As `a < b`, without a call for keys that differ in their first words.
 bool sorts_before(std::string_view a, std::string_view b) {
@@ -42,53 +43,37 @@ std::uint64_t hash_at_rank(std::vector<std::uint64_t>& hashes, std::size_t rank,
 
 }  // namespace
 
-void SampleBudget::thin_parts() {
-  is_short_ = true;
-  std::size_t largest = 0;
-  for (const SampledPart* part : parts_) largest = std::max(largest, part->sample_.size());
-  const auto used_at = [this](std::size_t per_part) {
-    std::size_t used = 0;
-    for (const SampledPart* part : parts_) used += std::min(part->sample_.size(), per_part);
-    return used;
-  };
-  per_part_ = std::min(per_part_, std::max(largest, kLeastWritesPerPart));
-  while (per_part_ > kLeastWritesPerPart && used_at(per_part_) > allowed_ / 10 * 9) {
-    per_part_ = std::max(kLeastWritesPerPart, per_part_ / 10 * 9);
-  }
-  for (SampledPart* part : parts_) {
-    part->thin_above_ = per_part_;
-    if (part->sample_.size() > per_part_) part->thin();
-  }
-  // With very many parts, their least samples are over the budget.
-  allowed_ = std::max(allowed_, used_ + used_ / 10);
-}
-
 SampledPart::SampledPart(SampleBudget& budget, const KeyRange& range, int columns, int versions)
     : columns_(columns),
-      shared_prefix_(static_cast<std::uint16_t>(common_prefix_length(range.start, range.end))),
-      thin_above_(budget.per_part_),
+      shared_prefix_(static_cast<std::uint16_t>(range.shared_prefix())),
+      review_above_(kWritesPerReview),
       budget_(&budget),
       versions_(versions),
-      slot_(budget.parts_.size()) {
-  budget.parts_.push_back(this);
-}
+      ticket_(budget.join(*this)) {}
 
 SampledPart::SampledPart(const SampledPart& other)
     : SampledPart(*other.budget_, {}, other.columns_, other.versions_) {
   absorb(other);
+  recount();
 }
 
 void SampledPart::expect_rows(double rows) {
-  const double share = static_cast<double>(budget_->per_part_) / 4 / rows;
-  if (budget_->is_short_ && share < 1) hash_limit_ = static_cast<std::uint64_t>(share * 0x1p64);
+  const double share = static_cast<double>(budget_->writes_per_part()) / 4 / rows;
+  if (budget_->is_short() && share < 1) hash_limit_ = static_cast<std::uint64_t>(share * 0x1p64);
 }
 
 SampledPart::~SampledPart() {
-  budget_->used_ -= sample_.size();
-  budget_->parts_[slot_] = budget_->parts_.back();
-  budget_->parts_[slot_]->slot_ = slot_;
-  budget_->parts_.pop_back();
+  budget_->recount(counted_, 0);
+  budget_->leave(ticket_);
 }
+
+void SampledPart::recount() {
+  if (counted_ != sample_.size())
+    budget_->recount(std::exchange(counted_, sample_.size()), sample_.size());
+  review_above_ = std::min(counted_ + kWritesPerReview, thin_above());
+}
+
+void SampledPart::review() { sample_.size() > thin_above() ? thin() : recount(); }
 
 void SampledPart::widen_ends(std::string_view key, std::uint64_t word) const {
   if (word < first_word_ || (word == first_word_ && (first_.empty() || key < first_))) {
@@ -127,9 +112,7 @@ Key SampledPart::last_row() const {
 
 template <class Keep>
 void SampledPart::keep_if(Keep keep) {
-  budget_->used_ -= sample_.size();
   sample_.keep_if(keep);
-  budget_->used_ += sample_.size();
   ends_cover_ = 0;
   sorted_ = {};
 }
@@ -160,7 +143,7 @@ void SampledPart::lower_limit(std::uint64_t limit) {
 
 void SampledPart::thin() {
   drop_surplus_versions({versions_, 0, -kNever});
-  const std::size_t target = budget_->per_part_ / 2;
+  const std::size_t target = budget_->writes_per_part() / 2;
   if (sample_.size() > target + target / 2) {
     thread_local std::vector<std::uint64_t> hashes;
     hashes.clear();
@@ -168,8 +151,8 @@ void SampledPart::thin() {
     lower_limit(hash_at_rank(hashes, target, hash_limit_));
     sample_.shrink(3);
   }
-  // One key can have more versions than the budget allows.
-  thin_above_ = std::max(budget_->per_part_, sample_.size() + sample_.size() / 4);
+  thinned_to_ = sample_.size();
+  recount();
 }
 
 void SampledPart::drop_surplus_versions(const Retention& retention) {
@@ -246,8 +229,9 @@ void SampledPart::retain(const Retention& retention) {
   drop_surplus_versions(retention);
   has_markers_ &= !retention.meets_all_files;
   if (retention.expired_before > oldest_) drop_expired(retention);
-  if (sample_.size() > budget_->per_part_) thin();
+  if (sample_.size() > budget_->writes_per_part()) thin();
   sample_.shrink(1);
+  recount();
 }
 
 bool SampledPart::absorb(const Part& newer) {
@@ -270,7 +254,6 @@ bool SampledPart::absorb(const Part& newer) {
   }
 
   sample_.add(other.sample_);
-  budget_->used_ += other.sample_.size();
   sorted_ = {};
   mixes_limits_ |= other.mixes_limits_ ||
                    (other.hash_limit_ != hash_limit_ && sample_.size() > other.sample_.size());
@@ -287,6 +270,7 @@ std::unique_ptr<Part> SampledPart::within(const KeyRange& range, bool whole) con
   });
   if (piece->sample_.size() == 0) return nullptr;
   piece->sample_.shrink(1);
+  piece->recount();
   const double share = inside.count / all.count;
   piece->cells_ = cells_ * share;
   piece->cells_.data_bytes = cells_.data_bytes * (inside.data_bytes / all.data_bytes);

@@ -8,35 +8,9 @@
 
 #include "sim/storage/part.h"
 #include "workloads/replay/key_sample.h"
+#include "workloads/replay/sample_budget.h"
 
 namespace splitsim {
-
-class SampledPart;
-
-// Bounds the memory of one run's replayed keys, by lowering the number that any part may keep.
-class SampleBudget {
- public:
-  static constexpr std::size_t kDefaultWrites = 1'000'000;
-
-  explicit SampleBudget(std::size_t writes = kDefaultWrites) : allowed_(writes) {}
-
-  std::size_t writes_per_part() const { return per_part_; }
-  // Thins the largest parts if all together are over the budget.
-  void enforce() {
-    if (used_ > allowed_) thin_parts();
-  }
-
- private:
-  friend class SampledPart;
-
-  void thin_parts();
-
-  std::size_t used_ = 0;
-  std::size_t allowed_;
-  std::size_t per_part_ = 65536;
-  bool is_short_ = false;
-  std::vector<SampledPart*> parts_;
-};
 
 // Replayed rows. It keeps every write of the keys whose hash is under a falling limit, which
 // preserves overwrites as a sample of writes would not. While the limit has not fallen, all is
@@ -54,19 +28,22 @@ class alignas(64) SampledPart final : public Part {
 
   void prefetch_fields() const { prefetch_lines<2>(this); }
   // What only a sampled key needs. For another it fetches what is there already, to spare a branch.
-  void prefetch_for(std::uint64_t key_hash) const {
+  void prefetch_for(std::uint64_t key_hash, const char* key) const {
     const std::uintptr_t sampled = key_hash <= hash_limit_ ? ~std::uintptr_t{0} : 0;
     const auto here = reinterpret_cast<std::uintptr_t>(this);
     const auto either = [=](const void* wanted) {
       return reinterpret_cast<const void*>(
           here ^ ((here ^ reinterpret_cast<std::uintptr_t>(wanted)) & sampled));
     };
-    prefetch(either(&thin_above_));
+    prefetch(either(&review_above_));
+    prefetch(either(key));
     prefetch_lines<2>(either(sample_.end()));
   }
 
   // Writes must come in order of time, with keys in the range.
-  [[gnu::always_inline]] void add(const SampledWrite& write) {
+  void add(const SampledWrite& write) { add(write, key_word(write.key, shared_prefix_)); }
+  // `word` is the key's, after the range's shared prefix.
+  [[gnu::always_inline]] void add(const SampledWrite& write, std::uint64_t word) {
     if (!write.is_plain_put()) {
       has_columns_ = true;
       has_markers_ |= write.kind != CellKind::kPut;
@@ -75,15 +52,18 @@ class alignas(64) SampledPart final : public Part {
     oldest_ = std::min(oldest_, write.time);
     newest_ = write.time;
     if (write.key_hash <= hash_limit_ || sample_.size() == 0) {
-      sample_.add(write, thin_above_);
-      ++budget_->used_;
-      if (sample_.size() > thin_above_) thin();
+      sample_.add(write, thin_above());
+      if (sample_.size() > review_above_) review();
     } else {
       repeats_seen_ |= write.cell_hash() == last_skipped_hash_;
       last_skipped_hash_ = write.cell_hash();
-      widen_ends(write.key);
+      if (word <= first_word_ || word >= last_word_) widen_ends(write.key, word);
     }
   }
+
+  std::size_t sampled_writes() const { return sample_.size(); }
+  // Brings the sample well under the budget's share for a part.
+  void thin();
 
   std::unique_ptr<Part> clone() const override { return std::make_unique<SampledPart>(*this); }
   std::unique_ptr<Part> within(const KeyRange& range, bool whole) const override;
@@ -96,8 +76,6 @@ class alignas(64) SampledPart final : public Part {
   double indivisible_share() const override;
 
  private:
-  friend class SampleBudget;
-
   static constexpr std::uint64_t kAllHashes = std::numeric_limits<std::uint64_t>::max();
 
   struct SortedRow {
@@ -123,7 +101,12 @@ class alignas(64) SampledPart final : public Part {
   // As keep_if(); gives the sample's cells before and after.
   template <class Keep>
   std::pair<Cells, Cells> sift(Keep keep);
-  void thin();
+  // One key can have more versions than the budget allows.
+  std::size_t thin_above() const {
+    return std::max(budget_->writes_per_part(), thinned_to_ + thinned_to_ / 4);
+  }
+  void review();
+  void recount();
   void lower_limit(std::uint64_t limit);
   void drop_surplus_versions(const Retention& retention);
   void drop_deleted(const Retention& retention);
@@ -145,7 +128,9 @@ class alignas(64) SampledPart final : public Part {
   bool has_markers_ : 1 = false;
   KeySample sample_;
 
-  std::size_t thin_above_;
+  std::size_t review_above_ = 0;
+  std::size_t thinned_to_ = 0;
+  std::size_t counted_ = 0;  // the sample's size as the budget last heard it
   SampleBudget* budget_;
   bool mixes_limits_ = false;           // absorbed parts were sampled more densely
   mutable std::size_t ends_cover_ = 0;  // the sample's size when the ends last took it in
@@ -154,7 +139,7 @@ class alignas(64) SampledPart final : public Part {
   int versions_;
   double dropped_writes_ = 0;
   double hottest_row_writes_ = 0;
-  std::size_t slot_ = 0;  // in the budget's list
+  std::size_t ticket_;
   mutable std::vector<SortedRow> sorted_;
 };
 

@@ -11,13 +11,10 @@
 
 namespace splitsim {
 
-struct Region;
-
 // A block on its way from the file to the regions.
 struct RowBlock : TraceBlock {
   std::size_t first_row = 0;  // earlier ones have moved to an earlier block
   std::deque<Key> moved_in_keys;
-  std::vector<Region*> regions;  // of the live rows, once they are routed
 
   std::span<TraceRow> live() { return std::span(rows).subspan(first_row); }
 };

@@ -1,60 +1,58 @@
 #pragma once
 
-#include <condition_variable>
 #include <deque>
 #include <exception>
 #include <memory>
 #include <mutex>
-#include <span>
-#include <thread>
 #include <vector>
 
+#include "sim/base/signal.h"
+#include "sim/base/workers.h"
 #include "workloads/replay/played_trace.h"
 #include "workloads/replay/region_map.h"
 
 namespace splitsim {
 
-// Rows, each with the region that a client's cache names for it.
-struct RoutedRows {
-  std::span<const TraceRow> rows;
-  std::span<Region* const> regions;
-};
-
-// By table; null for those that the trace does not reach.
-using RegionMaps = std::vector<std::unique_ptr<const RegionMap>>;
-
-// Plays a trace on a thread of its own. Whichever of the two threads is ahead routes the rows.
+// Reads and routes a trace ahead of its use, on whichever of the workers' threads has time.
 class TraceFeed {
  public:
-  TraceFeed(PlayedTrace trace, std::shared_ptr<const RegionMaps> maps);
-  ~TraceFeed();
-  TraceFeed(const TraceFeed&) = delete;
-  TraceFeed& operator=(const TraceFeed&) = delete;
+  TraceFeed(PlayedTrace trace, std::shared_ptr<const RegionMap> map, Workers& workers);
 
-  // The next rows, valid until the next call. Empty at the end. Rethrows what the reading threw.
-  RoutedRows next_rows();
-  // For rows that are not routed yet.
-  void route_by(std::shared_ptr<const RegionMaps> maps);
+  // Null at the end. Rethrows what the reading threw.
+  std::unique_ptr<RoutedBlock> take();
+  void give_back(std::unique_ptr<RoutedBlock> block);
+  // For blocks that are not routed yet.
+  void route_by(std::shared_ptr<const RegionMap> map);
 
   // Only once the rows have ended.
   const PlayedTrace& trace() const { return trace_; }
 
  private:
-  void read_all();
+  using Lock = std::unique_lock<std::mutex>;
 
-  PlayedTrace trace_;  // the reading thread's
+  struct Queued {
+    std::unique_ptr<RoutedBlock> block;  // null after the last
+    std::exception_ptr failure;
+    bool is_routed = false;
+  };
 
+  // Each does one block's work with the lock released, or gives false.
+  bool read(Lock& lock);
+  bool route(Lock& lock);
+
+  PlayedTrace trace_;  // these two belong to the thread that is reading
+  std::uint64_t rows_read_ = 0;
+
+  Workers& workers_;
+  Signal progressed_;
   std::mutex mutex_;
-  std::condition_variable changed_;
-  std::deque<std::unique_ptr<RowBlock>> ready_;
-  std::vector<std::unique_ptr<RowBlock>> spare_;
-  std::shared_ptr<const RegionMaps> maps_;
-  std::exception_ptr failure_;
-  bool finished_ = false;
-  bool abandoned_ = false;
-
-  std::unique_ptr<RowBlock> current_;  // the caller's
-  std::thread thread_;
+  std::deque<Queued> queue_;
+  std::size_t unrouted_ = 0;  // at the queue's end, and in no thread's hands
+  std::vector<std::unique_ptr<RoutedBlock>> spare_;
+  std::shared_ptr<const RegionMap> map_;
+  bool reading_ = false;
+  bool ended_ = false;
+  std::shared_ptr<void> errand_;
 };
 
 }  // namespace splitsim

@@ -1,6 +1,5 @@
-// The two ways to feed the cluster. A Stream says how its writes are spread over time and keys, so
-// the model computes when a memstore fills and never handles a single write. A RowSource hands over
-// its rows one by one.
+// A Stream says how its writes are spread over time and keys, so the model computes when a memstore
+// fills and never handles a single write.
 #pragma once
 
 #include <cstdint>
@@ -12,8 +11,6 @@
 #include "sim/storage/part.h"
 
 namespace splitsim {
-
-class Cluster;
 
 // A client never sends more than this to a server at once.
 constexpr double kLargestBatchBytes = 4 * 1024 * 1024;
@@ -80,18 +77,6 @@ class Stream {
   std::shared_ptr<const Pace> pace_;
   Load load_;
   Time batch_period_;
-};
-
-class RowSource {
- public:
-  virtual ~RowSource() = default;
-
-  // When it next sends or retries rows, or kNever.
-  virtual Time next_time() = 0;
-  // Offers every row that is due by `time` to its region's Intake.
-  virtual void send_until(Time time) = 0;
-  // Adds, by table, the writes that were sent and are neither accepted nor failed.
-  virtual void add_waiting_writes(std::vector<double>& waiting) const = 0;
 };
 
 }  // namespace splitsim

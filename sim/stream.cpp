@@ -1,4 +1,4 @@
-#include "sim/write_source.h"
+#include "sim/stream.h"
 
 #include "sim/settings/server_settings.h"
 

@@ -1,0 +1,59 @@
+#include "workloads/replay/region_map.h"
+
+#include <algorithm>
+#include <array>
+
+#include "sim/base/prefetch.h"
+#include "sim/cluster.h"
+
+namespace splitsim {
+
+RegionMap::RegionMap(Cluster& cluster, std::optional<int> table)
+    : tables_(cluster.tables().size()), departures_(cluster.departures()) {
+  for (int index = 0; index < std::ssize(tables_); ++index) {
+    if (index != table.value_or(index)) continue;
+    std::vector<Place> places;
+    std::vector<std::string_view> boundaries;
+    for (Region* region : cluster.regions_of(index)) {
+      if (!places.empty()) boundaries.emplace_back(region->range().start);
+      places.push_back({region, static_cast<std::uint16_t>(region->range().shared_prefix()),
+                        static_cast<std::uint8_t>(lane_of_server(region->server->index()))});
+    }
+    regions_ += places.size();
+    tables_[index].emplace(TableMap{std::move(places), KeyRouter(std::move(boundaries))});
+  }
+}
+
+void RegionMap::route(RoutedBlock& block) const {
+  block.departures = departures_;
+  for (RoutedBlock::Lane& lane : block.lanes) {
+    lane.rows.clear();
+    lane.sent = lane.fetched = 0;
+  }
+  const std::span<const TraceRow> rows = block.source->live();
+  std::array<std::string_view, KeyRouter::kBatch> keys;
+  std::array<std::uint32_t, KeyRouter::kBatch> ranges;
+  for (std::size_t first = 0, count = 0; first < rows.size(); first += count) {
+    const std::uint16_t table = rows[first].table;
+    const std::size_t most = std::min(keys.size(), rows.size() - first);
+    for (count = 0; count < most && rows[first + count].table == table; ++count) {
+      keys[count] = rows[first + count].key();
+      prefetch(rows[std::min(first + count + keys.size(), rows.size() - 1)].key_data);
+    }
+    const TableMap& map = *tables_[table];
+    map.router.find(std::span(keys).first(count), ranges);
+    for (std::size_t i = 0; i < count; ++i) {
+      const Place& place = map.places[ranges[i]];
+      block.lanes[place.lane].rows.push_back({rows[first + i], place.region,
+                                              key_word(keys[i], place.shared_prefix),
+                                              block.first_number + first + i});
+    }
+  }
+}
+
+void reroute(RoutedRow& row, Region& holder) {
+  row.region = &holder;
+  row.key_word = key_word(row.key(), holder.range().shared_prefix());
+}
+
+}  // namespace splitsim

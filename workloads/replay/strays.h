@@ -1,0 +1,41 @@
+// Rows stay in their lane while their region goes to a server of another. This moves them after it.
+#pragma once
+
+#include <algorithm>
+#include <iterator>
+#include <map>
+#include <vector>
+
+#include "sim/server/region_server.h"
+#include "workloads/replay/region_map.h"
+
+namespace splitsim {
+
+// Takes the rows of [begin, end) out of `list` that no longer belong in `lane`. They are given by
+// their new server's index, in their order.
+template <class List, class Iterator>
+auto take_strays(List& list, Iterator begin, Iterator end, std::size_t lane) {
+  std::map<int, std::vector<typename List::value_type>> strays;
+  Iterator kept = begin;
+  for (Iterator row = begin; row != end; ++row) {
+    if (row->region->state == RegionState::kReplaced) reroute(*row, row->region->heir_of(row->key()));
+    if (const int server = row->region->server->index(); lane_of_server(server) != lane) {
+      strays[server].push_back(std::move(*row));
+    } else {
+      std::iter_swap(kept++, row);
+    }
+  }
+  list.erase(kept, end);
+  return strays;
+}
+
+// Both are sorted by `order`, and the list stays so.
+template <class List, class Row, class Order>
+void merge_strays(List& list, std::vector<Row>& strays, Order order) {
+  const auto later = std::ranges::upper_bound(list, std::invoke(order, strays.back()), {}, order);
+  const auto place = list.insert(later, std::make_move_iterator(strays.begin()),
+                                 std::make_move_iterator(strays.end()));
+  std::ranges::inplace_merge(list.begin(), place, place + std::ssize(strays), {}, order);
+}
+
+}  // namespace splitsim
