@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "analysis/events.h"
 #include "sim/base/text.h"
 
 namespace splitsim {
@@ -71,12 +72,6 @@ const std::map<std::string_view, std::string_view> kRemedies = {
      "hbase.regionserver.optionalcacheflushinterval"},
 };
 
-// Fresh daughters hold references for a while after every split.
-bool is_trouble(const Event& refusal, Time duration) {
-  return refusal.cause != "references" ||
-         refusal.time - refusal.began >= std::min(15 * kMinute, duration / 5);
-}
-
 bool is_well_below(std::int64_t threshold, std::int64_t maximum) {
   return static_cast<double>(threshold) < 0.7 * static_cast<double>(maximum);
 }
@@ -84,7 +79,9 @@ bool is_well_below(std::int64_t threshold, std::int64_t maximum) {
 std::string_view trouble_in(const Event& event, const RunResult& run) {
   switch (event.kind) {
     case EventKind::kSplitRefused:
-      return is_trouble(event, run.duration) ? event.cause : "";
+      return event.cause == "references" && is_routine_wait(event.time - event.began, run.duration)
+                 ? ""
+                 : event.cause;
     case EventKind::kStall:
       return event.cause == "too_many_files" ? "stalled_by_files"
              : event.cause == "closing"      ? ""

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/events.h"
+
 namespace splitsim {
 namespace {
 
@@ -42,7 +44,7 @@ EventRow row_of(const Event& event, const RunResult& run) {
     row.start_key = print_key(event.region->range.start);
     row.end_key = print_key(event.region->range.end);
   }
-  if (event.kind == EventKind::kSplit) row.key = print_key(event.related.back()->range.start);
+  if (event.kind == EventKind::kSplit) row.key = print_key(key_of_split(event));
   return row;
 }
 

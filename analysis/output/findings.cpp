@@ -7,6 +7,7 @@
 #include <tuple>
 #include <utility>
 
+#include "analysis/events.h"
 #include "analysis/figures.h"
 #include "sim/base/text.h"
 
@@ -154,7 +155,6 @@ std::string on_oversized(const RunResult& run) {
                      largest.next_check);
 }
 
-// Fresh daughters are refused for a while after every split, which is no news either.
 std::string on_refusals(const RunResult& run) {
   std::map<std::pair<const RegionInfo*, std::string_view>, Time> first_of_splitter;
   const Event* worst = nullptr;
@@ -166,9 +166,9 @@ std::string on_refusals(const RunResult& run) {
             ? event.began
             : first_of_splitter.try_emplace({event.region.get(), event.cause}, event.began)
                   .first->second;
-    const bool routine = event.cause == "references_not_archived" ||
-                         (event.cause == "references" &&
-                          event.time - began < std::min(15 * kMinute, run.duration / 5));
+    const bool routine =
+        event.cause == "references_not_archived" ||
+        (event.cause == "references" && is_routine_wait(event.time - began, run.duration));
     if (routine || event.time - began <= longest) continue;
     worst = &event;
     longest = event.time - began;
@@ -178,11 +178,10 @@ std::string on_refusals(const RunResult& run) {
                                ? fmt::format(" Compactions waited up to {} in a queue.",
                                              print_duration(run.tally.longest_compaction_wait))
                                : "";
-  return fmt::format(
-      "{}, at {} against a threshold of {}, could not split for {} from {}: {}.{}",
-      place_of(run, *worst), print_bytes(worst->bytes), print_bytes(worst->threshold),
-      print_duration(longest), print_duration(worst->time - longest),
-      worst->reason.substr(worst->reason.find(kBeforeBlocker) + kBeforeBlocker.size()), wait);
+  return fmt::format("{}, at {} against a threshold of {}, could not split for {} from {}: {}.{}",
+                     place_of(run, *worst), print_bytes(worst->bytes),
+                     print_bytes(worst->threshold), print_duration(longest),
+                     print_duration(worst->time - longest), blocker_in(*worst), wait);
 }
 
 std::string on_splits(const RunResult& run) {

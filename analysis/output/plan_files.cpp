@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "analysis/events.h"
 #include "analysis/output/embedded.h"
 #include "sim/base/text.h"
 #include "sim/settings/descriptor_values.h"
@@ -93,7 +94,7 @@ std::string schedule(const Tuning& tuning) {
   const RunResult& run = tuning.comparison.variants[tuning.chosen].first_run.runs[0];
   for (const Event& event : run.events) {
     if (event.kind != EventKind::kSplit || event.table != tuning.table_index) continue;
-    const Key& key = event.related.back()->range.start;
+    const Key& key = key_of_split(event);
     if (left.erase(key) > 0)
       text +=
           fmt::format("{:.0f}\t{}\n", to_seconds(event.began), key_for_spreadsheet(print_key(key)));

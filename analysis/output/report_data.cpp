@@ -10,6 +10,7 @@
 #include <span>
 #include <utility>
 
+#include "analysis/events.h"
 #include "analysis/output/json_parts.h"
 #include "sim/base/text.h"
 
@@ -99,7 +100,7 @@ Json splits_json(const RunResult& run, int table, std::size_t stride) {
   std::size_t seen = 0;
   for (const Event& event : run.events) {
     if (event.kind != EventKind::kSplit || event.table != table || seen++ % stride != 0) continue;
-    const Key& key = event.related.back()->range.start;
+    const Key& key = key_of_split(event);
     const auto holder = std::ranges::partition_point(
         regions, [&key](const FinalRegion& region) { return !region.info->range.ends_after(key); });
     const bool is_a_boundary = holder->info->range.start == key;

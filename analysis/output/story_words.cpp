@@ -5,15 +5,11 @@
 #include <algorithm>
 #include <limits>
 
+#include "analysis/events.h"
 #include "sim/base/text.h"
 
 namespace splitsim {
 namespace {
-
-std::string_view blocker_in(const Event& refusal) {
-  return std::string_view(refusal.reason)
-      .substr(refusal.reason.find(kBeforeBlocker) + kBeforeBlocker.size());
-}
 
 std::string against(std::int64_t bytes, std::int64_t threshold) {
   if (threshold == std::numeric_limits<std::int64_t>::max())
@@ -32,8 +28,7 @@ std::string longest_block(const Story& story) {
         worst = event;
     }
   }
-  if (worst == nullptr ||
-      worst->time - worst->began < std::min(15 * kMinute, story.run().duration / 5))
+  if (worst == nullptr || is_routine_wait(worst->time - worst->began, story.run().duration))
     return "";
   return fmt::format(" From {}, a split was blocked for {}: {}.", print_duration(worst->began),
                      print_duration(worst->time - worst->began), blocker_in(*worst));
@@ -85,8 +80,8 @@ std::string describe(const Event& event) {
       return fmt::format("Refused at {}{}: {}.", counted(event.count, "check"),
                          event.time > event.began ? ", for " + length : "", blocker_in(event));
     case EventKind::kSplit:
-      return fmt::format("Split at '{}', offline for {}: {}.",
-                         print_key(event.related.back()->range.start), length, event.reason);
+      return fmt::format("Split at '{}', offline for {}: {}.", print_key(key_of_split(event)),
+                         length, event.reason);
     case EventKind::kMerge:
       return fmt::format("Merged with {}: {}.",
                          counted(static_cast<double>(event.related.size() - 1), "neighbour"),
