@@ -201,14 +201,16 @@ const std::vector<Figure> kFigures = {
      [](const Facts& facts) { return number(to_seconds(facts.duration)); }, Worse::kLess},
 };
 
+std::size_t place_of(std::string_view name) {
+  return static_cast<std::size_t>(std::ranges::find(kFigures, name, &Figure::name) -
+                                  kFigures.begin());
+}
+
 }  // namespace
 
 std::span<const Figure> figures() { return kFigures; }
 
-const Figure& figure_named(std::string_view name) {
-  return kFigures.at(static_cast<std::size_t>(std::ranges::find(kFigures, name, &Figure::name) -
-                                              kFigures.begin()));
-}
+const Figure& figure_named(std::string_view name) { return kFigures.at(place_of(name)); }
 
 const Figure& figure_named(const Definition& name) {
   std::vector<std::string> names;
@@ -222,19 +224,28 @@ const Figure& figure_named(const Definition& name) {
 
 double grain_of(Unit unit) { return unit == kShare || unit == kRate ? 0.01 : 1; }
 
+Measure value_of(const Figure& figure, const Facts& facts) {
+  const Measure value = figure.measure(facts);
+  const double per_unit = figure.unit == kCount || figure.unit == kBytes ? 1 : 1e6;
+  return value ? Measure(std::max(0.0, std::round(*value * per_unit) / per_unit)) : value;
+}
+
 Summary summarize(const Facts& facts) {
   Summary summary;
-  for (const Figure& figure : kFigures) {
-    const Measure value = figure.measure(facts);
-    const double per_unit = figure.unit == kCount || figure.unit == kBytes ? 1 : 1e6;
-    summary.push_back(value ? Measure(std::max(0.0, std::round(*value * per_unit) / per_unit))
-                            : value);
-  }
+  for (const Figure& figure : kFigures) summary.push_back(value_of(figure, facts));
   return summary;
 }
 
 std::optional<double> figure_of(const Summary& summary, std::string_view name) {
-  return summary.at(static_cast<std::size_t>(&figure_named(name) - kFigures.data()));
+  return summary.at(place_of(name));
+}
+
+std::vector<Measure> figure_by_run(std::span<const RunResult> runs, std::string_view name,
+                                   int table) {
+  const std::size_t place = place_of(name);
+  std::vector<Measure> values;
+  for (const RunResult& run : runs) values.push_back(run.summary_of(table).at(place));
+  return values;
 }
 
 Measure median_of(const std::vector<Measure>& values) {
@@ -245,16 +256,6 @@ Measure median_of(const std::vector<Measure>& values) {
   if (2 * known.size() <= values.size()) return std::nullopt;
   std::ranges::sort(known);
   return (known[(known.size() - 1) / 2] + known[known.size() / 2]) / 2;
-}
-
-Summary median_of(const std::vector<const Summary*>& summaries) {
-  Summary medians;
-  for (std::size_t figure = 0; figure < kFigures.size(); ++figure) {
-    std::vector<Measure> values;
-    for (const Summary* summary : summaries) values.push_back((*summary)[figure]);
-    medians.push_back(median_of(values));
-  }
-  return medians;
 }
 
 std::string print_figure(Unit unit, std::optional<double> value) {

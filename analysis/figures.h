@@ -53,15 +53,20 @@ const Figure& figure_named(std::string_view name);
 // Throws an InputError with a suggestion if there is none.
 const Figure& figure_named(const Definition& name);
 
+// Rounded, as a summary has it.
+std::optional<double> value_of(const Figure& figure, const Facts& facts);
 Summary summarize(const Facts& facts);
 
 // The least amount that is worth telling apart from none.
 double grain_of(Unit unit);
 // The value of a figure that exists.
 std::optional<double> figure_of(const Summary& summary, std::string_view name);
+// The same for each run, of one table or of the cluster for -1.
+std::vector<std::optional<double>> figure_by_run(std::span<const RunResult> runs,
+                                                 std::string_view name, int table = -1);
+
 // Of the values that there are. Empty unless most are there.
 std::optional<double> median_of(const std::vector<std::optional<double>>& values);
-Summary median_of(const std::vector<const Summary*>& summaries);
 
 std::string print_figure(Unit unit, std::optional<double> value);
 

@@ -9,9 +9,10 @@
 namespace splitsim {
 
 Summary median_summary(const Study& study, int table) {
-  std::vector<const Summary*> summaries;
-  for (const RunResult& run : study.runs) summaries.push_back(&run.summary_of(table));
-  return median_of(summaries);
+  Summary medians;
+  for (const Figure& figure : figures())
+    medians.push_back(median_of(figure_by_run(study.runs, figure.name, table)));
+  return medians;
 }
 
 RunResult brief_of(const RunResult& run) {

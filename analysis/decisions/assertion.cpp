@@ -30,7 +30,7 @@ Measurement measure_one(const Assertion& assertion, const RunResult& run, const 
     return {run.seed, period.is_whole_run() ? so_far : std::nullopt, run.duration, true};
   }
   const auto value_until = [&](Time time) {
-    return figure_of(summarize(review.facts(assertion.table, {period.from, time})), figure.name);
+    return value_of(figure, review.facts(assertion.table, {period.from, time}));
   };
   Measurement measured{run.seed, value_until(period.to)};
   const double sign = breaks(figure, measured.value, assertion.max, 1) ? 1 : -1;

@@ -14,10 +14,9 @@ bool Forecast::holds() const {
   return std::abs(predicted - observed) <= std::max(observed / 10, slack);
 }
 
-Forecast forecast_of(std::string_view figure, std::vector<double> values, double observed) {
-  std::ranges::sort(values);
-  const double median = (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
-  return {&figure_named(figure), median, values.front(), values.back(), observed};
+Forecast forecast_of(std::string_view figure, const std::vector<double>& values, double observed) {
+  const auto [low, high] = std::ranges::minmax(values);
+  return {&figure_named(figure), *median_of({values.begin(), values.end()}), low, high, observed};
 }
 
 }  // namespace splitsim

@@ -23,7 +23,7 @@ struct Forecast {
 };
 
 // `values` has one for each run.
-Forecast forecast_of(std::string_view figure, std::vector<double> values, double observed);
+Forecast forecast_of(std::string_view figure, const std::vector<double>& values, double observed);
 
 struct TableForecasts {
   std::string name;

@@ -16,8 +16,8 @@ constexpr double kSmallestShareThatMatters = 0.02;
 std::optional<Spread> spread_of(const std::vector<RunResult>& runs, int table,
                                 std::string_view figure) {
   std::vector<double> values;
-  for (const RunResult& run : runs) {
-    if (const auto value = figure_of(run.summary_of(table), figure)) values.push_back(*value);
+  for (const auto& value : figure_by_run(runs, figure, table)) {
+    if (value) values.push_back(*value);
   }
   if (2 * values.size() <= runs.size()) return std::nullopt;
   const auto count = static_cast<double>(values.size());

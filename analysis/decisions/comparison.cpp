@@ -44,10 +44,8 @@ std::size_t costs_from_the_summary() { return kComparedFigures.size(); }
 std::vector<Cost> costs_of(std::span<const RunResult> runs, std::span<const Timing> timings,
                            DailyHours peak_hours) {
   std::vector<Cost> costs;
-  for (const std::string_view name : kComparedFigures) {
-    Cost& cost = costs.emplace_back(Cost{name, figure_named(name).unit, {}});
-    for (const RunResult& run : runs) cost.by_seed.push_back(figure_of(run.summary, name));
-  }
+  for (const std::string_view name : kComparedFigures)
+    costs.push_back({name, figure_named(name).unit, figure_by_run(runs, name)});
   const auto add = [&](std::string_view name, Unit unit, auto measure) {
     Cost& cost = costs.emplace_back(Cost{name, unit, {}});
     for (const Timing& timing : timings) cost.by_seed.emplace_back(std::invoke(measure, timing));

@@ -106,11 +106,10 @@ Passage over_seeds(const Story& story) {
         runs, {}, [&](const RunResult& run) { return of_run(run).value_or(HUGE_VAL); });
     const Unit unit = figure_named(name).unit;
     passage.findings.push_back(
-        {topic,
-         fmt::format("{}: median {}, lowest {}, highest {} with seed {}.", name,
-                     print_figure(unit, figure_of(median_summary(story.study, story.table), name)),
-                     print_figure(unit, of_run(*lowest)), print_figure(unit, of_run(*highest)),
-                     highest->seed)});
+        {topic, fmt::format("{}: median {}, lowest {}, highest {} with seed {}.", name,
+                            print_figure(unit, median_of(figure_by_run(runs, name, story.table))),
+                            print_figure(unit, of_run(*lowest)),
+                            print_figure(unit, of_run(*highest)), highest->seed)});
   }
   return passage;
 }

@@ -12,8 +12,8 @@ namespace {
 // Each thing to change must save this share of the cost, so that noise alone changes nothing.
 constexpr double kPriceOfChange = 0.01;
 
-double median(const Study& study, std::string_view figure) {
-  return figure_of(median_summary(study), figure).value_or(0);
+double median(const Study& study, std::string_view figure, int table = -1) {
+  return median_of(figure_by_run(study.runs, figure, table)).value_or(0);
 }
 
 }  // namespace
@@ -30,14 +30,14 @@ std::vector<Verdict> Judge::verdicts_of(const Candidate& candidate,
       median(after, "simulated_seconds") < 0.9 * median(before, "simulated_seconds"))
     verdicts.push_back({false, "no more lost writes or loads",
                         "it loses more writes or loads than the present plan", 1});
-  const Summary table = median_summary(after, table_);
   const auto& keys = candidate.plan.keys;
   if (keys && candidate.plan.table_exists &&
-      *figure_of(table, "splits") < static_cast<double>(keys->size()))
+      median(after, "splits", table_) < static_cast<double>(keys->size()))
     verdicts.push_back({false, "cuts that finish", "the run ends before its cuts are made", 1});
   if (!candidate.plan.is_managed()) return verdicts;
-  const double behind = *figure_of(table, "oversized_regions");
-  if (behind > std::max(2.0 * candidate.plan.splitter.budget, *figure_of(table, "regions") / 4) &&
+  const double behind = median(after, "oversized_regions", table_);
+  if (behind >
+          std::max(2.0 * candidate.plan.splitter.budget, median(after, "regions", table_) / 4) &&
       behind > 2)
     verdicts.push_back({false, "a splitter that keeps up",
                         fmt::format("its splitter ends {} behind", counted(behind, "region")), 1});
