@@ -16,20 +16,15 @@ Summary median_summary(const Study& study, int table) {
 }
 
 RunResult brief_of(const RunResult& run) {
-  RunResult brief{.seed = run.seed,
-                  .duration = run.duration,
-                  .servers = run.servers,
-                  .storm_rules = run.storm_rules,
-                  .stopped_early = run.stopped_early,
-                  .summary = run.summary,
-                  .tables = run.tables,
-                  .tally = run.tally,
-                  .warnings = run.warnings};
-  if (!run.hotspots.empty()) {
-    brief.hotspots = {std::ranges::max(run.hotspots, {}, &Hotspot::hot_time)};
-    brief.hotspots[0].episodes = {};
-  }
-  return brief;
+  return {.seed = run.seed,
+          .duration = run.duration,
+          .servers = run.servers,
+          .storm_rules = run.storm_rules,
+          .stopped_early = run.stopped_early,
+          .summary = run.summary,
+          .tables = run.tables,
+          .tally = run.tally,
+          .warnings = run.warnings};
 }
 
 std::vector<std::string> all_warnings(const Study& study) {

@@ -20,7 +20,7 @@ Summary median_summary(const Study& study, int table = -1);
 // The scenario's warnings, and those of its runs, each once.
 std::vector<std::string> all_warnings(const Study& study);
 
-// Without the lists that grow with the run, but for its worst hotspot.
+// Without the lists that grow with the run.
 RunResult brief_of(const RunResult& run);
 
 }  // namespace splitsim

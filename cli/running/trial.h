@@ -48,7 +48,8 @@ class Trial {
 
   const TrialSpec& spec() const { return spec_; }
 
-  // For the Runner, from any thread. The model is let go once every run is accepted.
+  // For run_tasks() and its callers, from any thread. The model is let go once every run is
+  // accepted.
   std::shared_ptr<const Model> model();
   Digest simulate(int run, int threads, const std::function<void(double)>& on_progress);
   void accept(int run, Digest digest);

@@ -36,9 +36,7 @@ std::vector<Verdict> Judge::verdicts_of(const Candidate& candidate,
     verdicts.push_back({false, "cuts that finish", "the run ends before its cuts are made", 1});
   if (!candidate.plan.is_managed()) return verdicts;
   const double behind = median(after, "oversized_regions", table_);
-  if (behind >
-          std::max(2.0 * candidate.plan.splitter.budget, median(after, "regions", table_) / 4) &&
-      behind > 2)
+  if (behind > std::max(2.0 * candidate.plan.splitter.budget, median(after, "regions", table_) / 4))
     verdicts.push_back({false, "a splitter that keeps up",
                         fmt::format("its splitter ends {} behind", counted(behind, "region")), 1});
   return verdicts;

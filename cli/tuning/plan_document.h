@@ -8,8 +8,7 @@ namespace splitsim {
 
 Node with_plan(Node document, int table, const Plan& plan);
 
-// The text of a scenario to be saved in `folder`. `files` are those that it read from `path`,
-// itself first.
+// The text of a scenario to be saved in `folder`. `files` are those that it read, itself first.
 std::string relocated_text(Node document, const std::vector<InputFile>& files,
                            const std::string& folder);
 

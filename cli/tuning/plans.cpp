@@ -147,9 +147,8 @@ class Proposer {
       const PolicyEntry* entry = managed ? &kConstantSize : find_policy(name.value);
       if (entry == nullptr)
         throw InputError(name.origin, "there is no split policy " + in_quotes(name.value));
-      Plan plan{managed ? "managed" : std::string(entry->name), std::string(entry->hbase_class)};
-      if (plan.hbase_class.find('.') == std::string::npos)
-        plan.hbase_class.insert(0, "org.apache.hadoop.hbase.regionserver.");
+      Plan plan{managed ? "managed" : std::string(entry->name),
+                "org.apache.hadoop.hbase.regionserver." + std::string(entry->hbase_class)};
       for (const std::int64_t size : given_or(
                managed ? scenario_.tune.thresholds : scenario_.tune.max_sizes, usual_sizes())) {
         plan.size = size;

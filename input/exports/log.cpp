@@ -56,7 +56,7 @@ Time milliseconds(std::string_view text) {
 
 class Log final : public Format {
  public:
-  explicit Log(ExportFile& file) : Format(file), log_{file.file.shown_as} {}
+  using Format::Format;
 
   bool claim(std::string_view text) override {
     const auto line = parse_log_line(text);

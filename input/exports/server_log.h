@@ -39,7 +39,6 @@ struct RegionMoment {
 };
 
 struct ServerLog {
-  std::string source;
   Time first = kNever;
   Time last = 0;
   std::vector<LoggedWork> work;
