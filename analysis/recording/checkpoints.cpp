@@ -7,17 +7,27 @@
 
 namespace splitsim {
 
-Checkpoint read_tallies(const Cluster& cluster, int user_tables, const std::set<int>& scopes) {
-  Checkpoint checkpoint{cluster.now(), {}};
-  for (const int scope : scopes) checkpoint.scopes[scope] = {};
-  Tally& total = checkpoint.scopes[-1].tally;
-  for (RegionServer* server : cluster.servers()) {
-    Tally of_server;
+Tallies read_tallies(const Cluster& cluster, int user_tables) {
+  Tallies tallies{std::vector<Tally>(cluster.servers().size()), std::vector<Tally>(user_tables)};
+  for (const RegionServer* server : cluster.servers()) {
     for (const auto& [table, hosted] : server->hosted_tables()) {
       if (table >= user_tables) continue;
-      if (scopes.contains(table)) checkpoint.scopes[table].tally.merge(hosted.tally);
-      of_server.merge(hosted.tally);
+      tallies.by_server[server->index()].merge(hosted.tally);
+      tallies.by_table[table].merge(hosted.tally);
     }
+  }
+  return tallies;
+}
+
+Checkpoint checkpoint_of(const Cluster& cluster, const Tallies& tallies,
+                         const std::set<int>& scopes) {
+  Checkpoint checkpoint{cluster.now(), {}};
+  for (const int table : scopes) {
+    if (table >= 0) checkpoint.scopes[table].tally = tallies.by_table[table];
+  }
+  Tally& total = checkpoint.scopes[-1].tally;
+  for (RegionServer* server : cluster.servers()) {
+    Tally of_server = tallies.by_server[server->index()];
     of_server.most_regions = server->most_user_regions();
     of_server.longest_queue = server->compactor().longest_queue();
     total.merge(of_server);
@@ -28,7 +38,7 @@ Checkpoint read_tallies(const Cluster& cluster, int user_tables, const std::set<
 Checkpoint read_standings(Cluster& cluster, int user_tables) {
   std::set<int> scopes;
   for (int table = 0; table < user_tables; ++table) scopes.insert(table);
-  Checkpoint checkpoint = read_tallies(cluster, user_tables, scopes);
+  Checkpoint checkpoint = checkpoint_of(cluster, read_tallies(cluster, user_tables), scopes);
   const auto in_both = [&](int table) {
     return std::array{&checkpoint.scopes[-1], &checkpoint.scopes[table]};
   };

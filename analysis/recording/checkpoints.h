@@ -10,8 +10,17 @@ namespace splitsim {
 class Cluster;
 struct Region;
 
+// The user's tables on all servers, added up both ways.
+struct Tallies {
+  std::vector<Tally> by_server;
+  std::vector<Tally> by_table;
+};
+
 // Quick, as it looks at no region.
-Checkpoint read_tallies(const Cluster& cluster, int user_tables, const std::set<int>& scopes);
+Tallies read_tallies(const Cluster& cluster, int user_tables);
+// Of the cluster, and of the tables among `scopes`.
+Checkpoint checkpoint_of(const Cluster& cluster, const Tallies& tallies,
+                         const std::set<int>& scopes);
 // Everything, of the cluster and of each table.
 Checkpoint read_standings(Cluster& cluster, int user_tables);
 

@@ -44,16 +44,9 @@ void Sampler::start(Cluster& cluster) {
 
 void Sampler::sample(Cluster& cluster) {
   cluster.catch_up();
-  std::vector<Tally> by_server(cluster.servers().size());
-  std::vector<Tally> by_table(user_tables_);
+  const Tallies tallies = read_tallies(cluster, user_tables_);
+  const auto& [by_server, by_table] = tallies;
   Tally total;
-  for (const RegionServer* server : cluster.servers()) {
-    for (const auto& [table, hosted] : server->hosted_tables()) {
-      if (table >= user_tables_) continue;
-      by_server[server->index()].merge(hosted.tally);
-      by_table[table].merge(hosted.tally);
-    }
-  }
   for (const Tally& tally : by_table) total.merge(tally);
 
   const Time now = cluster.now();
@@ -65,7 +58,7 @@ void Sampler::sample(Cluster& cluster) {
   }
   if (samples_++ % samples_per_row_ == 0 || is_last) extend_timeline(cluster, by_server, by_table);
   if (!options_.checkpointed_scopes.empty())
-    checkpoints_.push_back(read_tallies(cluster, user_tables_, options_.checkpointed_scopes));
+    checkpoints_.push_back(checkpoint_of(cluster, tallies, options_.checkpointed_scopes));
   look_for_heat(cluster, by_server);
   if (options_.on_progress) options_.on_progress(now);
   if (stopped_) cluster.stop();
