@@ -53,13 +53,6 @@ std::string refusal_before_hbase_2(const Tuning& tuning) {
          "this line.'\n";
 }
 
-// Older shells strip the blanks around each line.
-std::string splits_file(const std::vector<Key>& keys) {
-  std::string text;
-  for (const char letter : to_splits_file(keys)) letter == ' ' ? text += "\\x20" : text += letter;
-  return text;
-}
-
 std::string apply_script(const Tuning& tuning) {
   const Plan& plan = tuning.best().plan;
   std::string script = heading_of(tuning, "# ");
@@ -137,7 +130,7 @@ std::string site_properties(const Tuning& tuning) {
 
 std::vector<std::string> plan_files(const Tuning& tuning) {
   const Plan& plan = tuning.best().plan;
-  return {apply_script(tuning), plan.keys ? splits_file(*plan.keys) : "", schedule(tuning),
+  return {apply_script(tuning), plan.keys ? to_splits_file(*plan.keys) : "", schedule(tuning),
           splitter_script(tuning),
           fill_template("hbase-site-fragment.xml", {{"properties", site_properties(tuning)}})};
 }
@@ -173,7 +166,10 @@ std::string ruby_string(std::string_view text) {
 
 std::string to_splits_file(const std::vector<Key>& keys) {
   std::string text;
-  for (const Key& key : keys) text += print_key(key) + "\n";
+  for (const Key& key : keys) {
+    for (const char letter : print_key(key) + "\n")
+      letter == ' ' ? text += "\\x20" : text += letter;
+  }
   return text;
 }
 

@@ -21,7 +21,7 @@ std::string table_statement(const TableDescriptor& table, const Plan& plan);
 // A literal that Ruby reads as these bytes, on one line.
 std::string ruby_string(std::string_view text);
 
-// As the shell's SPLITS_FILE.
+// As the shell's SPLITS_FILE. A space is \x20, as older shells strip the blanks around each line.
 std::string to_splits_file(const std::vector<Key>& keys);
 
 }  // namespace splitsim

@@ -70,8 +70,13 @@ def test_binary_keys_load_as_a_splits_file(splitsim):
     Path("splits.txt").write_text(done.stdout)
     result = splitsim.result("--set", "table.events.splits_file=splits.txt", "--set", "duration=0")
     starts = [region["start_key"] for region in result["regions"]]
-    assert starts == ["", *done.stdout.split("\n")[:-1]]
+    assert starts == ["", *done.stdout.replace("\\x20", " ").splitlines()]
     assert starts[10] == "\\x0A" + 7 * "\\x00"
+
+
+def test_no_line_has_a_blank_that_a_shell_would_strip(splitsim):
+    words = ["--algorithm", "range", "--regions", 3, "--first", " a", "--last", "z "]
+    assert cuts(splitsim, *words) == ["\\x20a", "z\\x20"]
 
 
 @pytest.mark.parametrize(
