@@ -1,14 +1,10 @@
 #include <fmt/format.h>
-#include <unistd.h>
 
-#include <cstdio>
 #include <filesystem>
-#include <memory>
 #include <system_error>
 
 #include "cli/command.h"
 #include "cli/program/output.h"
-#include "cli/program/scratch.h"
 #include "input/sections/trace_section.h"
 #include "input/traces/binary.h"
 #include "input/traces/merged.h"
@@ -31,22 +27,6 @@ std::vector<TraceSpec> read_specs(const Arguments& arguments) {
   return specs;
 }
 
-std::int64_t write_file(TraceReader& trace, const fs::path& path, const std::string& shown_as) {
-  const auto require = [&](bool done) {
-    if (!done) throw std::system_error(errno, std::generic_category(), "cannot write " + shown_as);
-  };
-  auto lock = defer_interrupts();
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "wb"),
-                                                             std::fclose);
-  lock.unlock();
-  require(file != nullptr);
-  const std::int64_t rows = write_binary_trace(trace, [&](std::string_view bytes) {
-    require(std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size());
-  });
-  require(std::fflush(file.get()) == 0 && fsync(fileno(file.get())) == 0);
-  return rows;
-}
-
 Outcome convert(const Arguments& arguments) {
   const std::vector<TraceSpec> specs = read_specs(arguments);
   const std::string out = arguments.text("out").value_or("");
@@ -59,15 +39,12 @@ Outcome convert(const Arguments& arguments) {
   std::vector<InputFile> inputs;
   for (const TraceSpec& spec : specs)
     inputs.push_back({spec.file.path == "-" ? "/dev/stdin" : spec.file.path});
-  output_file(out, inputs, "--out");  // only for its checks, as a trace may not fit in memory
+  const OutputFolder file = output_file(out, inputs, "--out");
 
-  const ScratchFolder scratch(path.parent_path());
   const auto trace = merge_traces(specs);
-  const std::int64_t rows = write_file(*trace, scratch.path() / "trace", out);
-  {
-    const auto lock = defer_interrupts();
-    fs::rename(scratch.path() / "trace", path);
-  }
+  std::int64_t rows = 0;
+  file.publish_in_pieces(
+      out, [&](const OutputFolder::Write& write) { rows = write_binary_trace(*trace, write); });
   print_warnings(trace->facts().warnings);
   print_note(fmt::format("wrote {} in {} to {}", counted(static_cast<double>(rows), "row"),
                          print_bytes(static_cast<double>(fs::file_size(path))), out));

@@ -15,25 +15,26 @@ namespace {
 
 namespace fs = std::filesystem;
 
+[[noreturn]] void fail_to_write(std::string_view shown_as) {
+  throw std::system_error(errno, std::generic_category(), fmt::format("cannot write {}", shown_as));
+}
+
 void write_all(std::FILE* stream, std::string_view bytes, std::string_view shown_as) {
-  if (stream == nullptr || std::fwrite(bytes.data(), 1, bytes.size(), stream) != bytes.size() ||
-      std::fflush(stream) != 0) {
-    throw std::system_error(errno, std::generic_category(),
-                            fmt::format("cannot write {}", shown_as));
-  }
+  if (std::fwrite(bytes.data(), 1, bytes.size(), stream) != bytes.size() ||
+      std::fflush(stream) != 0)
+    fail_to_write(shown_as);
 }
 
 // An interrupt cannot come between its removing a folder and a file's appearing there.
-void write_file(const fs::path& path, std::string_view bytes, std::string_view shown_as) {
+void write_file(const fs::path& path, std::string_view shown_as, const OutputFolder::Fill& fill) {
   auto lock = defer_interrupts();
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "wb"),
                                                              std::fclose);
   lock.unlock();
-  write_all(file.get(), bytes, shown_as);
+  if (!file) fail_to_write(shown_as);
+  fill([&](std::string_view bytes) { write_all(file.get(), bytes, shown_as); });
   // Some file systems report a full disk only now.
-  if (fsync(fileno(file.get())) != 0)
-    throw std::system_error(errno, std::generic_category(),
-                            fmt::format("cannot write {}", shown_as));
+  if (fsync(fileno(file.get())) != 0) fail_to_write(shown_as);
 }
 
 }  // namespace
@@ -82,10 +83,21 @@ OutputFolder output_file(const std::string& path, const std::vector<InputFile>& 
 void OutputFolder::publish(const std::vector<std::string>& contents) const {
   const ScratchFolder scratch(existing_ancestor_);
   for (std::size_t i = 0; i < names_.size(); ++i)
-    write_file(scratch.path() / names_[i], contents[i], (path_ / names_[i]).string());
+    write_file(scratch.path() / names_[i], (path_ / names_[i]).string(),
+               [&](const Write& write) { write(contents[i]); });
+  move_in(scratch.path());
+}
+
+void OutputFolder::publish_in_pieces(std::string_view shown_as, const Fill& fill) const {
+  const ScratchFolder scratch(existing_ancestor_);
+  write_file(scratch.path() / names_[0], shown_as, fill);
+  move_in(scratch.path());
+}
+
+void OutputFolder::move_in(const fs::path& from) const {
   const auto lock = defer_interrupts();
   fs::create_directories(path_);
-  for (const std::string& name : names_) fs::rename(scratch.path() / name, path_ / name);
+  for (const std::string& name : names_) fs::rename(from / name, path_ / name);
 }
 
 }  // namespace splitsim

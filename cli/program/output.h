@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -20,14 +21,21 @@ void print_warnings(const std::vector<std::string>& warnings);
 // A folder that receives its files whole and together, or not at all.
 class OutputFolder {
  public:
+  using Write = std::function<void(std::string_view)>;
+  using Fill = std::function<void(const Write&)>;
+
   // Refuses at once if `names` could not be written there, or would replace one of `inputs`.
   OutputFolder(const std::string& path, std::vector<std::string> names,
                const std::vector<InputFile>& inputs, const std::string& option_name);
 
   // One content for each name.
   void publish(const std::vector<std::string>& contents) const;
+  // For one name, whose content may not fit in memory. Errors call it `shown_as`.
+  void publish_in_pieces(std::string_view shown_as, const Fill& fill) const;
 
  private:
+  void move_in(const std::filesystem::path& from) const;
+
   std::filesystem::path path_;
   std::filesystem::path existing_ancestor_;  // or the folder itself
   std::vector<std::string> names_;
