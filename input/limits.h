@@ -11,7 +11,14 @@ namespace splitsim::limits {
 constexpr int kServers = 10'000;
 constexpr int kRegions = 1'000'000;               // at the start, in all tables
 constexpr std::int64_t kStoreFiles = 20'000'000;  // of a table at the start
+constexpr int kFilesInStore = 100'000;            // likewise
 constexpr std::size_t kTables = 20'000;
+constexpr std::size_t kFamilies = 64;  // of a table; the model has a bit for each
+constexpr std::size_t kFamilyNameBytes = 127;
+constexpr int kColumns = 1'000'000;  // of a write
+constexpr double kLeastHeap = 16 * kMegabyte;
+constexpr int kOldestJava = 6;
+constexpr int kNewestJava = 99;
 constexpr int kTraces = 500;  // each has a thread
 constexpr Time kDuration = 3660 * kDay;
 constexpr double kWritesPerSecond = 1e12;

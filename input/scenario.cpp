@@ -28,12 +28,12 @@ void read_cluster(Section section, Scenario& scenario, Reading& reading) {
   scenario.servers = static_cast<int>(
       section.required("servers", "The number of RegionServers.").integer(1, limits::kServers));
   scenario.jvm.heap =
-      section.value("heap", "31GB", "Each server's maximum heap.").size(16 * kMegabyte);
+      section.value("heap", "31GB", "Each server's maximum heap.").size(limits::kLeastHeap);
   scenario.jvm.version = static_cast<int>(
       section
           .value("java", "17",
                  "The Java version, which changes a cell's heap bytes from 32 GB of heap on.")
-          .integer(6, 99));
+          .integer(limits::kOldestJava, limits::kNewestJava));
   const Value version =
       section.value("hbase_version", "2.6",
                     "The release whose defaults and rules apply; see [versions](versions.md).");

@@ -80,10 +80,12 @@ struct AnalysisSpec {
   std::pair<double, double> volume_range;
 };
 
+// The other figures of [hardware] are seconds.
+constexpr bool is_rate(std::string_view hardware_key) { return hardware_key.ends_with("_rate"); }
+
 // How far a figure of the hardware may be off.
 struct HardwareRange {
   std::string_view name;
-  bool is_rate;  // or else seconds
   double value;
   double low;
   double high;
@@ -151,6 +153,9 @@ Scenario parse_scenario(std::string_view toml, const std::string& path,
 // The two steps of read_scenario(), for making several scenarios of one file.
 Node read_document(const std::string& path, const std::vector<std::string>& overrides);
 Scenario scenario_of(Node document, const std::string& path);
+
+// That of a scenario without [hardware].
+Hardware default_hardware();
 
 // Every key that a scenario can have.
 std::vector<KeyDeclaration> scenario_keys();

@@ -36,14 +36,14 @@ std::optional<LinearFit> fit_times(const std::vector<TimedWork>& samples,
   return fit && fit->coefficients[0] > 0 ? fit : std::nullopt;
 }
 
-Speed fit_speed(const std::vector<TimedWork>& samples) {
+Speed fit_speed(const std::vector<TimedWork>& samples, double usual_overhead) {
   const auto both = fit_times(samples, std::nullopt);
   if (both && both->coefficients[1] >= 0) {
     const Estimate slope = estimate_of(*both, 0, samples.size());
     if (slope.low > slope.value / 4) return {as_rate(slope), estimate_of(*both, 1, samples.size())};
   }
   // The sizes are too alike to tell the two apart.
-  Speed speed{.held_overhead = kUsualOverhead};
+  Speed speed{.held_overhead = usual_overhead};
   for (const TimedWork& sample : samples)
     speed.held_overhead = std::min(speed.held_overhead, sample.seconds / sample.count / 2);
   if (const auto fit = fit_times(samples, speed.held_overhead))

@@ -9,8 +9,6 @@
 
 namespace splitsim {
 
-constexpr double kUsualOverhead = 0.02;  // the default of [hardware]
-
 // Bytes a second, or seconds, with a 95% confidence interval.
 struct Estimate {
   double value;
@@ -43,7 +41,7 @@ Estimate as_rate(const Estimate& slope);
 // The terms are bytes and, unless it is given, the overhead. Empty without a rising slope.
 std::optional<LinearFit> fit_times(const std::vector<TimedWork>& samples,
                                    std::optional<double> overhead);
-// Holds the overhead if the sizes cannot tell it from the rate.
-Speed fit_speed(const std::vector<TimedWork>& samples);
+// Holds the overhead, at the usual one or below, if the sizes cannot tell it from the rate.
+Speed fit_speed(const std::vector<TimedWork>& samples, double usual_overhead);
 
 }  // namespace splitsim

@@ -58,7 +58,7 @@ std::vector<Knob> knobs_of(const Scenario& scenario) {
       range.set(variant.hardware, range.value > 0 ? value * own / range.value : value + own);
     };
     const auto print = [&range](double value) {
-      return range.is_rate ? print_bytes(value) + "/s" : print_duration(from_seconds(value));
+      return is_rate(range.name) ? print_bytes(value) + "/s" : print_duration(from_seconds(value));
     };
     knobs.push_back({{std::string(range.name), print(range.low), print(range.high)},
                      range.low,

@@ -7,13 +7,13 @@
 #include <span>
 #include <utility>
 
+#include "input/scenario.h"
 #include "sim/base/text.h"
 
 namespace splitsim {
 namespace {
 
 constexpr std::size_t kFewestAlone = 8;
-constexpr double kUsualDiskRate = 400 * kMegabyte;  // the default of [hardware]
 
 TimedWork sample_of(const LoggedWork& work) {
   return {static_cast<double>(work.files), work.bytes, to_seconds(work.took - work.slept)};
@@ -37,7 +37,8 @@ std::vector<std::vector<const LoggedWork*>> busy_spells(const std::vector<Server
   return spells;
 }
 
-Speed fit_work(const std::vector<std::vector<const LoggedWork*>>& spells, bool flushes) {
+Speed fit_work(const std::vector<std::vector<const LoggedWork*>>& spells, bool flushes,
+               Time usual_overhead) {
   std::vector<TimedWork> alone;
   std::vector<TimedWork> all;
   for (const auto& spell : spells) {
@@ -49,7 +50,7 @@ Speed fit_work(const std::vector<std::vector<const LoggedWork*>>& spells, bool f
   }
   const bool enough = alone.size() >= kFewestAlone || alone.size() == all.size();
   const std::vector<TimedWork>& used = enough ? alone : all;
-  Speed speed = fit_speed(used);
+  Speed speed = fit_speed(used, to_seconds(usual_overhead));
   const char* noun = flushes ? "flush" : "compaction";
   speed.basis = !speed.rate
                     ? fmt::format("a RegionServer's log with more than one {} would tell", noun)
@@ -85,7 +86,7 @@ HardwareFigure fit_disk(const std::vector<std::vector<const LoggedWork*>>& spell
                        : std::nullopt;
   const double fastest =
       std::max(flush.rate ? flush.rate->value : 0, compaction.rate ? compaction.rate->value : 0);
-  if (!fit && 2 * fastest > kUsualDiskRate) {
+  if (!fit && 2 * fastest > default_hardware().disk_rate) {
     return {"disk_rate", Estimate{2 * fastest, fastest, 4 * fastest},
             "ASSUMED: twice the fastest work, as the default would hold that back"};
   }
@@ -156,28 +157,31 @@ std::string printed(const HardwareFigure& figure, double value) {
                        : number >= 1  ? 2
                                       : 6);
   };
-  return figure.is_rate() ? '"' + digits(std::clamp(value / kMegabyte, 1e-5, 1e9)) + "MB/s\""
-                          : fmt::format("\"{:.0f}ms\"", 1000 * std::min(value, to_seconds(kDay)));
+  return is_rate(figure.name)
+             ? '"' + digits(std::clamp(value / kMegabyte, 1e-5, 1e9)) + "MB/s\""
+             : fmt::format("\"{:.0f}ms\"", 1000 * std::min(value, to_seconds(kDay)));
 }
 
 }  // namespace
 
 std::vector<HardwareFigure> calibrate(const std::vector<ServerLog>& logs) {
   const auto spells = busy_spells(logs);
-  const Speed flush = fit_work(spells, true);
-  const Speed compaction = fit_work(spells, false);
-  const auto overhead = [](std::string_view name, const Speed& speed) {
+  const Hardware usual = default_hardware();
+  const Speed flush = fit_work(spells, true, usual.flush_overhead);
+  const Speed compaction = fit_work(spells, false, usual.compaction_overhead);
+  const auto overhead = [](std::string_view name, const Speed& speed, Time by_default) {
     if (speed.overhead || !speed.rate) return HardwareFigure{name, speed.overhead, speed.basis};
-    if (speed.held_overhead == kUsualOverhead)
+    if (speed.held_overhead == to_seconds(by_default))
       return HardwareFigure{name, {}, "a log with work of more varied sizes would tell"};
     return HardwareFigure{name, Estimate{speed.held_overhead, 0, 2 * speed.held_overhead},
                           "half of the shortest, as the sizes are too alike for a fit"};
   };
-  std::vector<HardwareFigure> figures = {{"flush_rate", flush.rate, flush.basis},
-                                         overhead("flush_overhead", flush),
-                                         {"compaction_rate", compaction.rate, compaction.basis},
-                                         overhead("compaction_overhead", compaction),
-                                         fit_disk(spells, flush, compaction)};
+  std::vector<HardwareFigure> figures = {
+      {"flush_rate", flush.rate, flush.basis},
+      overhead("flush_overhead", flush, usual.flush_overhead),
+      {"compaction_rate", compaction.rate, compaction.basis},
+      overhead("compaction_overhead", compaction, usual.compaction_overhead),
+      fit_disk(spells, flush, compaction)};
   add_outages(logs, figures);
   return figures;
 }

@@ -14,8 +14,6 @@ struct HardwareFigure {
   std::string_view name;  // in [hardware]
   std::optional<Estimate> estimate;
   std::string basis;  // or what the logs lack for it
-
-  bool is_rate() const { return name.ends_with("_rate"); }
 };
 
 // Every figure of [hardware] that logs can tell. Each log counts as that of one disk.

@@ -9,6 +9,7 @@
 
 #include "cli/importing/imported_settings.h"
 #include "cli/importing/imported_text.h"
+#include "input/limits.h"
 #include "sim/base/text.h"
 
 namespace splitsim {
@@ -72,7 +73,7 @@ ImportedScenario::ImportedScenario(const Exports& exports)
   }
   site = import_settings(exports, version, cluster);
   java = to_integer(exports.fact("java").value_or(""));
-  if (java < 6 || java > 99) java.reset();
+  if (java < limits::kOldestJava || java > limits::kNewestJava) java.reset();
   for (const char* name : {"balancer", "normalizer", "split", "merge"}) {
     if (const auto state = exports.fact(name)) switches[name] = *state == "true";
   }

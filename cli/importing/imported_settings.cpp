@@ -12,6 +12,7 @@
 
 #include "cli/running/model.h"
 #include "cli/running/setting_warnings.h"
+#include "input/limits.h"
 #include "sim/base/text.h"
 
 namespace splitsim {
@@ -126,10 +127,10 @@ Properties join_sites(const Exports& exports, const Sieve& sieve,
 // Why the model refuses these settings, if it does.
 class SettingsTest {
  public:
-  SettingsTest(Version version, double heap)
+  SettingsTest(Version version, std::optional<double> heap)
       : blank_(parse_scenario("duration = 0\ncluster.servers = 1\ntable.name = 't'", "", {})) {
     blank_.version = version;
-    blank_.jvm.heap = heap;
+    if (heap) blank_.jvm.heap = *heap;
     // What already runs has passed them, perhaps under settings that were not exported.
     blank_.tables[0].descriptor.attributes[kSanityChecks] = {"false"};
   }
@@ -207,15 +208,15 @@ void mend_tables(const SettingsTest& test, const Properties& site, std::span<Imp
 }
 
 void check_families(const TableDescriptor& table) {
-  constexpr std::size_t kMostFamilies = 64;
   std::set<std::string_view> names;
   for (const FamilyDescriptor& family : table.families) {
-    if (family.name.empty() || family.name.size() > 127 || !is_plain(family.name) ||
-        !names.insert(family.name).second || names.size() > kMostFamilies) {
+    if (family.name.empty() || family.name.size() > limits::kFamilyNameBytes ||
+        !is_plain(family.name) || !names.insert(family.name).second ||
+        names.size() > limits::kFamilies) {
       throw InputError({},
                        fmt::format("{} may have at most {} families, with distinct names of 1 to "
-                                   "127 printable characters",
-                                   table.name, kMostFamilies));
+                                   "{} printable characters",
+                                   table.name, limits::kFamilies, limits::kFamilyNameBytes));
     }
   }
 }
@@ -224,7 +225,7 @@ void check_families(const TableDescriptor& table) {
 
 Properties import_settings(const Exports& exports, Version version, ImportedCluster& cluster) {
   const Sieve sieve(version);
-  const SettingsTest test(version, cluster.heap.value_or(31 * kGigabyte));
+  const SettingsTest test(version, cluster.heap);
   Properties site = join_sites(exports, sieve, cluster.findings);
   drop_refused(
       {&site}, [&] { return test.fault(site, {}, false); }, cluster.findings);

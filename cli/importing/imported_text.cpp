@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "input/limits.h"
 #include "input/text/document.h"
 #include "input/text/line_reader.h"
 #include "sim/base/text.h"
@@ -59,9 +60,11 @@ void add_regions(const ImportedTable& table, std::string& text) {
       add_listed_files(region, families, text);
     } else if (region.bytes > 0) {
       fmt::format_to(out, ", bytes = {}", std::llround(region.bytes));
-      if (region.files > 0) fmt::format_to(out, ", files = {}", std::min(*region.files, 100'000));
+      if (region.files > 0)
+        fmt::format_to(out, ", files = {}", std::min(*region.files, limits::kFilesInStore));
       if (region.references > 0)
-        fmt::format_to(out, ", references = {}", std::min(region.references, 100'000));
+        fmt::format_to(out, ", references = {}",
+                       std::min(region.references, limits::kFilesInStore));
       if (region.age) fmt::format_to(out, ", age = \"{}\"", age_text(*region.age));
     }
     text += region.id == 0 ? " },  # ASSUMED: fills a gap\n" : " },\n";

@@ -227,7 +227,7 @@ std::vector<EffectiveSetting> modelled_settings() {
   std::vector<EffectiveSetting> settings;
   const Properties none;
   const SettingReader site(none, settings);
-  read_server_settings(site, {.heap = 31 * kGigabyte});
+  read_server_settings(site, {});
   read_balancer_settings(site);
   read_normalizer_settings(site);
   read_loader_settings(site);

@@ -63,7 +63,7 @@ struct Model {
   void warn_of_tables();
 };
 
-// Every HBase setting and attribute that the model reads, with its default.
+// Every HBase setting and attribute that the model reads. Only their declarations and scopes count.
 std::vector<EffectiveSetting> modelled_settings();
 
 }  // namespace splitsim

@@ -91,7 +91,7 @@ void place_regions(const Sightings& sightings, ImportedCluster& cluster, Finding
   const Snapshot* status = last_status(sightings);
   cluster.knows_all_servers = status != nullptr;
   for (const Snapshot* snapshot : sightings.snapshots()) {
-    if (snapshot->heap >= 16 * kMegabyte) cluster.heap = snapshot->heap;
+    if (snapshot->heap >= limits::kLeastHeap) cluster.heap = snapshot->heap;
     if (status != nullptr && snapshot != status) continue;
     for (const ServerName& server : snapshot->servers) numbers[server.address];
   }

@@ -262,7 +262,8 @@ void infer_sizes(const SizeEvidence& evidence, ImportedTable& table) {
   writes.bytes = std::min(bytes.value_or(0), static_cast<double>(limits::kValueBytes));
   writes.bytes_basis = basis;
   if (cell)
-    writes.columns = static_cast<int>(std::clamp(std::round(writes.bytes / *cell), 1.0, 1e6));
+    writes.columns =
+        static_cast<int>(std::clamp<double>(std::round(writes.bytes / *cell), 1, limits::kColumns));
 }
 
 }  // namespace splitsim

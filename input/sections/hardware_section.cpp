@@ -12,9 +12,8 @@ struct HardwareKey {
   void (*set)(Hardware&, double);
   bool is_varied = false;  // from half to twice, unless it has a range
 
-  bool is_rate() const { return name.ends_with("_rate"); }
   double read(const Value& value) const {
-    return is_rate() ? value.byte_rate() : to_seconds(value.duration());
+    return is_rate(name) ? value.byte_rate() : to_seconds(value.duration());
   }
 };
 
@@ -67,9 +66,16 @@ void read_hardware(Section section, Scenario& scenario) {
     const auto [low, high] =
         range ? read_range(*range, [&key](const Value& end) { return key.read(end); })
               : std::pair(values[i] / factor, values[i] * factor);
-    scenario.hardware_ranges.push_back({key.name, key.is_rate(), values[i], low, high, key.set});
+    scenario.hardware_ranges.push_back({key.name, values[i], low, high, key.set});
   }
   ranges.finish();
+}
+
+Hardware default_hardware() {
+  Reading reading;
+  Scenario scenario{};
+  read_hardware({Node(), "hardware", reading}, scenario);
+  return scenario.hardware;
 }
 
 }  // namespace splitsim

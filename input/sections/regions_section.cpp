@@ -13,8 +13,6 @@
 namespace splitsim {
 namespace {
 
-constexpr int kMostFilesInStore = 100'000;
-
 int read_server(const Value& server, const Scenario& scenario, Reading& reading) {
   if (to_integer(server.text())) return static_cast<int>(server.integer(0, scenario.servers - 1));
   const int index =
@@ -78,7 +76,7 @@ int read_references(const Value& references, int files) {
   if (word == "true" || word == "yes") return std::max(1, files);
   return word == "false" || word == "no"
              ? 0
-             : static_cast<int>(references.integer(0, files > 0 ? files : kMostFilesInStore));
+             : static_cast<int>(references.integer(0, files > 0 ? files : limits::kFilesInStore));
 }
 
 // Empty for a region of another table.
@@ -132,7 +130,7 @@ std::optional<RegionSpec> read_region(Section section, const TableDescriptor& ta
   }
   FileGroup group{.family = family ? family_named(*family, table) : 0,
                   .bytes = bytes ? bytes->size(0) : 0,
-                  .count = files ? static_cast<int>(files->integer(0, kMostFilesInStore)) : 0};
+                  .count = files ? static_cast<int>(files->integer(0, limits::kFilesInStore)) : 0};
   if (references) group.references = read_references(*references, group.count);
   if (age) group.age = age->duration();
   if (group.bytes > 0) region.files.push_back(group);

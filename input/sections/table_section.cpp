@@ -13,8 +13,6 @@
 namespace splitsim {
 namespace {
 
-constexpr std::size_t kMostFamilies = 64;
-
 // A scenario key that stands for a descriptor's value. The command line beats the file.
 void define(Properties& properties, const std::string& name, const Value& key, std::string value) {
   const auto [place, added] = properties.try_emplace(name, Definition{value, key.origin()});
@@ -35,13 +33,14 @@ std::vector<FamilyDescriptor> read_families(const Value& list) {
   std::vector<FamilyDescriptor> families;
   for (const Value& item : list.list()) {
     FamilyDescriptor family = read_family(item);
-    if (family.name.empty() || family.name.size() > 127)
-      throw InputError(item.origin(), "a family's name needs 1 to 127 bytes");
+    if (family.name.empty() || family.name.size() > limits::kFamilyNameBytes)
+      throw InputError(item.origin(), fmt::format("a family's name needs 1 to {} bytes",
+                                                  limits::kFamilyNameBytes));
     if (std::ranges::count(families, family.name, &FamilyDescriptor::name) > 0)
       throw InputError(item.origin(), "there are two families " + in_quotes(family.name));
     families.push_back(std::move(family));
-    if (families.size() > kMostFamilies)
-      list.reject(fmt::format("a table may have at most {} families", kMostFamilies));
+    if (families.size() > limits::kFamilies)
+      list.reject(fmt::format("a table may have at most {} families", limits::kFamilies));
   }
   if (families.empty()) list.reject("HBase refuses a table without families");
   return families;

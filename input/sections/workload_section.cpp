@@ -114,7 +114,7 @@ RowShape read_shape(const std::optional<Value>& table, Section& section, const S
   }
   shape.columns = static_cast<int>(
       section.value("columns", "1", "Cells in each write. Each has a value of the full size.")
-          .integer(1, 1'000'000));
+          .integer(1, limits::kColumns));
   const double qualifier =
       section.value("qualifier_size", "1", "Bytes of each cell's qualifier.").size(0, kMegabyte);
   shape.column_name_bytes =
