@@ -9,16 +9,21 @@ constexpr std::size_t kWidth = 100;
 
 }  // namespace
 
-std::string paragraph(std::string_view topic, std::string_view text, std::size_t indent) {
-  std::string lines = fmt::format("{:{}}", topic, indent);
-  while (text.size() > kWidth - indent) {
-    std::size_t space = text.rfind(' ', kWidth - indent);
-    if (space == std::string_view::npos) space = text.find(' ');
+std::vector<std::string_view> wrapped(std::string_view text, std::size_t width) {
+  std::vector<std::string_view> lines;
+  while (text.size() > width) {
+    const std::size_t space = std::min(text.rfind(' ', width), text.find(' ', width));
     if (space == std::string_view::npos) break;
-    lines += fmt::format("{}\n{:{}}", text.substr(0, space), "", indent);
+    lines.push_back(text.substr(0, space));
     text.remove_prefix(space + 1);
   }
-  return lines + std::string(text) + "\n";
+  lines.push_back(text);
+  return lines;
+}
+
+std::string paragraph(std::string_view topic, std::string_view text, std::size_t indent) {
+  return fmt::format("{:{}}{}\n", topic, indent,
+                     fmt::join(wrapped(text, kWidth - indent), "\n" + std::string(indent, ' ')));
 }
 
 std::string to_terminal_text(const std::vector<Passage>& passages) {

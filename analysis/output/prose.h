@@ -23,6 +23,9 @@ using Grid = std::vector<std::vector<std::string>>;
 
 constexpr std::size_t kIndent = 10;
 
+// At least one line. A word that is longer than `width` stays whole.
+std::vector<std::string_view> wrapped(std::string_view text, std::size_t width);
+
 // Text wrapped for a terminal, with its topic in the margin.
 std::string paragraph(std::string_view topic, std::string_view text, std::size_t indent = kIndent);
 // Each followed by an empty line. Those without findings are left out.

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "analysis/output/prose.h"
 #include "input/limits.h"
 #include "input/text/document.h"
 #include "input/text/line_reader.h"
@@ -178,15 +179,7 @@ std::string comment(std::string_view text) {
   constexpr std::size_t kWidth = 97;
   std::string plain;
   for (const char letter : text) plain += letter == '\\' ? "\\" : print_key({&letter, 1});
-  std::string lines;
-  for (std::string_view rest = plain; !rest.empty();) {
-    const std::size_t end = rest.size() <= kWidth
-                                ? rest.size()
-                                : std::min(rest.rfind(' ', kWidth), rest.find(' ', kWidth));
-    lines += fmt::format("#{}{}\n", lines.empty() ? " " : "   ", rest.substr(0, end));
-    rest = end < rest.size() ? rest.substr(end + 1) : "";
-  }
-  return lines;
+  return fmt::format("# {}\n", fmt::join(wrapped(plain, kWidth), "\n#   "));
 }
 
 std::string assumed(std::string_view text) { return comment("ASSUMED: " + std::string(text)); }
