@@ -1,7 +1,6 @@
 #include "analysis/decisions/backtest.h"
 
 #include <algorithm>
-#include <deque>
 #include <numeric>
 
 #include "cli/command.h"
@@ -133,15 +132,9 @@ Outcome run_backtest(const Arguments& arguments) {
   Workshop workshop(arguments, kDefaultRuns);
   const auto model =
       workshop.model_of(parse_scenario(start.toml(), "the imported scenario", overrides), true);
-  std::deque<Trial> trials;
-  const Trial& trial =
-      trials.emplace_back(TrialSpec{.name = model->scenario.name,
-                                    .make_model = borrowed(*model),
-                                    .first_seed = workshop.first_seed(model->scenario),
-                                    .runs = workshop.runs(),
-                                    .whole_runs = workshop.runs()});
-  workshop.finish(trials);
-  const Study& study = trial.study();
+  TrialSpec spec = workshop.trial_of(*model);
+  spec.whole_runs = spec.runs;
+  const Study& study = workshop.finish(std::move(spec)).study();
 
   Backtest backtest = judge(study, start, observed);
   for (const auto& warnings : {start.cluster.findings, observed.warnings, all_warnings(study)})
@@ -160,7 +153,7 @@ const Command kBacktestCommand = {
                 {{"to", "LATER",
                   "A later export, a log that runs on, or a folder of them. May be repeated."},
                  kTimeOption,
-                 {"json", nullptr, "Print the result as JSON."}}),
+                 kJsonOption}),
     run_backtest};
 
 }  // namespace splitsim

@@ -81,11 +81,9 @@ class Check {
     if (site_) gate.site_notes = site_->note_changes(*gate.without_site, *gate.model);
     if (baselines_ && !arguments_.has("update"))
       gate.baseline = &baselines_->find(path, arguments_.operands().size() == 1);
-    trials_.emplace_back(TrialSpec{.name = path,
-                                   .make_model = borrowed(*gate.model),
-                                   .first_seed = workshop_.first_seed(gate.model->scenario),
-                                   .runs = workshop_.runs(),
-                                   .is_judged = true});
+    TrialSpec spec = workshop_.trial_of(*gate.model);
+    spec.is_judged = true;
+    trials_.emplace_back(std::move(spec));
   }
 
   // It has the same settings, and reads no file again.

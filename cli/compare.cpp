@@ -70,20 +70,19 @@ Outcome compare(const Arguments& arguments) {
 
 const Command kCompareCommand = {
     "compare", "SCENARIO...", "Run policies, settings or scenarios on the same seeds.",
-    study_options(
-        "Make N runs of each, with consecutive seeds. Default: 10.",
-        {{"policies", "P1,P2",
-          "Try these split policies. Default, for one scenario and no --vary: "
-          "constant,increasing,stepping,managed, and those of any --plugin."},
-         {"table", "NAME", "Try the policies on this table only."},
-         {"vary", "PATH=V1,V2", "Try these values, as for --set. May be repeated."},
-         {"peak-hours", "FROM-TO",
-          "The daily hours that matter most. Default: the busiest eight, or 9-17 if none "
-          "stand out."},
-         {"sensitivity", nullptr,
-          "Also vary the hardware and the write volume, and say which guess matters."},
-         {"json", nullptr, "Print the result as JSON."},
-         {"out", "DIR", "Also write report.html, summary.json, events.csv and run.h5 in DIR."}}),
+    study_options("Make N runs of each, with consecutive seeds. Default: 10.",
+                  {{"policies", "P1,P2",
+                    "Try these split policies. Default, for one scenario and no --vary: "
+                    "constant,increasing,stepping,managed, and those of any --plugin."},
+                   {"table", "NAME", "Try the policies on this table only."},
+                   {"vary", "PATH=V1,V2", "Try these values, as for --set. May be repeated."},
+                   {"peak-hours", "FROM-TO",
+                    "The daily hours that matter most. Default: the busiest eight, or 9-17 if none "
+                    "stand out."},
+                   {"sensitivity", nullptr,
+                    "Also vary the hardware and the write volume, and say which guess matters."},
+                   kJsonOption,
+                   kOutOption}),
     compare};
 
 }  // namespace splitsim

@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include <deque>
 #include <optional>
 
 #include "analysis/decisions/story.h"
@@ -45,18 +44,14 @@ Outcome explain(const Arguments& arguments) {
       workshop.model_of(read_scenario(operands[0], arguments.all("set")), workshop.runs() > 1);
   const int table = table_of(arguments, model->scenario);
 
-  std::deque<Trial> trials;
-  const Trial& trial =
-      trials.emplace_back(TrialSpec{.make_model = borrowed(*model),
-                                    .first_seed = workshop.first_seed(model->scenario),
-                                    .runs = workshop.runs(),
-                                    .whole_runs = 1,
-                                    .stop_at = moment_of(arguments, model->scenario),
-                                    .followed_key = TableKey{table, *key}});
-  workshop.finish(trials);
+  TrialSpec spec = workshop.trial_of(*model);
+  spec.whole_runs = 1;
+  spec.stop_at = moment_of(arguments, model->scenario);
+  spec.followed_key = TableKey{table, *key};
+  const Study& study = workshop.finish(std::move(spec)).study();
 
-  const Story story = tell_story(trial.study(), table, *key);
-  print_warnings(all_warnings(trial.study()));
+  const Story story = tell_story(study, table, *key);
+  print_warnings(all_warnings(study));
   print_result(arguments.has("json") ? to_json(story)
                                      : to_terminal_text(story, arguments.has("all")));
   return Outcome::kDone;

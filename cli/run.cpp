@@ -1,4 +1,3 @@
-#include <deque>
 #include <optional>
 
 #include "analysis/output/formats.h"
@@ -18,17 +17,10 @@ Outcome run(const Arguments& arguments) {
   const std::optional<OutputFolder> folder = workshop.output_folder(kResultFiles);
   const bool wants_json = folder || arguments.has("json");
 
-  std::deque<Trial> trials;
-  const Trial& trial =
-      trials.emplace_back(TrialSpec{.name = model->scenario.name,
-                                    .make_model = borrowed(*model),
-                                    .first_seed = workshop.first_seed(model->scenario),
-                                    .runs = workshop.runs(),
-                                    .whole_runs = wants_json ? workshop.runs() : 1,
-                                    .is_drawn = folder.has_value(),
-                                    .is_compared = folder.has_value()});
-  workshop.finish(trials);
-
+  TrialSpec spec = workshop.trial_of(*model);
+  spec.whole_runs = wants_json ? spec.runs : 1;
+  spec.is_drawn = spec.is_compared = folder.has_value();
+  const Trial& trial = workshop.finish(std::move(spec));
   const Study& study = trial.study();
   const std::string json = wants_json ? to_json(study) : "";
   if (folder)
@@ -43,10 +35,8 @@ Outcome run(const Arguments& arguments) {
 
 const Command kRunCommand = {
     "run", "SCENARIO", "Simulate a scenario and say what will happen.",
-    study_options(
-        "Make N runs with consecutive seeds, and give medians. Default: 1.",
-        {{"json", nullptr, "Print the result as JSON."},
-         {"out", "DIR", "Also write report.html, summary.json, events.csv and run.h5 in DIR."}}),
+    study_options("Make N runs with consecutive seeds, and give medians. Default: 1.",
+                  {kJsonOption, kOutOption}),
     run};
 
 }  // namespace splitsim

@@ -74,7 +74,7 @@ const Command kTuneCommand = {
                    {"policies", "P1,P2", "Try only these split policies."},
                    {"cost", "FIGURE=WEIGHT,...",
                     "The figures to keep low. Default: compacted_bytes=4,regions=1."},
-                   {"json", nullptr, "Print the result as JSON."},
+                   kJsonOption,
                    {"out", "DIR",
                     "Also write the files to apply, the tuned scenario and report.html in DIR."}}),
     tune};

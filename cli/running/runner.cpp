@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <memory>
+#include <numeric>
 #include <optional>
 #include <semaphore>
 #include <utility>
@@ -58,14 +59,13 @@ void run_tasks(const std::vector<Task>& tasks, int jobs, const Supply& supply) {
 
 void run_trials(std::deque<Trial>& trials, int jobs) {
   const std::vector<Task> tasks = tasks_of(trials);
-  std::atomic<std::size_t> taken = 0;
-  const auto next = [&]() -> std::optional<std::size_t> {
-    const std::size_t index = taken++;
-    return index < tasks.size() ? std::optional(index) : std::nullopt;
+  std::vector<std::size_t> all(tasks.size());
+  std::iota(all.begin(), all.end(), 0);
+  TaskQueue queue(std::move(all));
+  const auto accept = [&tasks](std::size_t index, Digest digest) {
+    tasks[index].trial->accept(tasks[index].run, std::move(digest));
   };
-  run_tasks(tasks, jobs, {tasks.size(), next, [&](std::size_t index, Digest digest) {
-                            tasks[index].trial->accept(tasks[index].run, std::move(digest));
-                          }});
+  run_tasks(tasks, jobs, {tasks.size(), [&queue] { return queue.next(); }, accept});
 }
 
 }  // namespace splitsim

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <deque>
 #include <functional>
 #include <optional>
@@ -15,6 +16,22 @@ struct Task {
 };
 
 std::vector<Task> tasks_of(std::deque<Trial>& trials);
+
+// Hands out the numbers of some tasks, in order and each once, to any thread.
+class TaskQueue {
+ public:
+  explicit TaskQueue(std::vector<std::size_t> numbers) : numbers_(std::move(numbers)) {}
+
+  std::optional<std::size_t> next() {
+    const std::size_t index = taken_++;
+    return index < numbers_.size() ? std::optional(numbers_[index]) : std::nullopt;
+  }
+  void drop_the_rest() { taken_ = numbers_.size(); }
+
+ private:
+  std::vector<std::size_t> numbers_;
+  std::atomic<std::size_t> taken_ = 0;
+};
 
 // Where a process gets its work, and leaves the results. Both are called from any thread.
 struct Supply {

@@ -63,6 +63,13 @@ Spreader& Workshop::spreader() {
   return spreader_ ? *spreader_ : spreader_.emplace(arguments_, jobs_);
 }
 
+TrialSpec Workshop::trial_of(const Model& model) const {
+  return {.name = model.scenario.name,
+          .make_model = borrowed(model),
+          .first_seed = first_seed(model.scenario),
+          .runs = runs_};
+}
+
 void Workshop::run(std::deque<Trial>& trials, const std::string& news) {
   if (spreader().leads()) print_note(news);
   spreader().run(trials, inputs_, false);
@@ -71,6 +78,12 @@ void Workshop::run(std::deque<Trial>& trials, const std::string& news) {
 void Workshop::finish(std::deque<Trial>& trials) {
   spreader().run(trials, inputs_, true);
   traces_.reset();  // its scratch folder would outlive a broken pipe
+}
+
+const Trial& Workshop::finish(TrialSpec only) {
+  only_trial_.emplace_back(std::move(only));
+  finish(only_trial_);
+  return only_trial_.front();
 }
 
 std::shared_ptr<const Model> Workshop::model_of(Scenario scenario, bool runs_again) {

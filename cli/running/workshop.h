@@ -17,6 +17,10 @@ std::vector<Option> run_options(const char* runs_help, const std::vector<Option>
 // The same with --store and --shard.
 std::vector<Option> study_options(const char* runs_help, const std::vector<Option>& own);
 
+inline constexpr Option kJsonOption = {"json", nullptr, "Print the result as JSON."};
+inline constexpr Option kOutOption = {
+    "out", "DIR", "Also write report.html, summary.json, events.csv and run.h5 in DIR."};
+
 // Refuses a limit that could not fail, and warns if nothing is written.
 void review_assertions(const Model& model);
 
@@ -34,10 +38,15 @@ class Workshop {
   // Where --out points, if it is given. It must not replace one of those inputs.
   std::optional<OutputFolder> output_folder(std::vector<std::string> names) const;
 
+  // The model on the command's seeds. It must outlive the trial.
+  TrialSpec trial_of(const Model& model) const;
+
   // A batch on whose results the next depends. `news` goes to standard error.
   void run(std::deque<Trial>& trials, const std::string& news);
   // The last batch, which may be empty. It returns only in the process that gives the result.
   void finish(std::deque<Trial>& trials);
+  // The same for a batch of one.
+  const Trial& finish(TrialSpec only);
 
  private:
   Spreader& spreader();
@@ -50,6 +59,7 @@ class Workshop {
   std::mutex mutex_;
   std::optional<SharedTraces> traces_{std::in_place};
   std::vector<InputFile> inputs_;
+  std::deque<Trial> only_trial_;
 };
 
 }  // namespace splitsim

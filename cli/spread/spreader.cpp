@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <atomic>
 #include <deque>
 #include <functional>
 #include <future>
@@ -120,18 +119,15 @@ void Spreader::lead(const std::vector<Task>& tasks, bool is_last) {
                            missing.size()));
   }
 
-  std::atomic<std::size_t> taken = 0;
-  const auto next = [&]() -> std::optional<std::size_t> {
-    const std::size_t index = taken++;
-    return index < missing.size() ? std::optional(missing[index]) : std::nullopt;
-  };
+  TaskQueue queue(missing);
+  const auto next = [&queue] { return queue.next(); };
   const auto take = [&](const Record& record) {
     if (store_) store_->add(record);
     use(record);
   };
   // After a failure on either thread, no task is handed out any more.
   const auto stopping_on_failure = [&](const std::function<void()>& work) {
-    const std::shared_ptr<void> stop(nullptr, [&](void* /*nothing*/) { taken = missing.size(); });
+    const std::shared_ptr<void> stop(nullptr, [&](void* /*nothing*/) { queue.drop_the_rest(); });
     work();
   };
   std::future<void> serving;
