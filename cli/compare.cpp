@@ -58,11 +58,11 @@ Outcome compare(const Arguments& arguments) {
   Comparison comparison = comparison_of(compared, peak_hours);
   comparison.sweep = std::move(sweep);
   if (comparison.sweep) add_sweep_costs(comparison, trials);
+  const std::string json = folder || arguments.has("json") ? to_json(comparison) : "";
   if (folder)
-    folder->publish({to_json(comparison), to_events_csv(comparison), to_hdf5(comparison),
-                     to_report(comparison)});
+    folder->publish({json, to_events_csv(comparison), to_hdf5(comparison), to_report(comparison)});
   print_warnings(comparison.warnings);
-  print_result(arguments.has("json") ? to_json(comparison) : to_terminal_text(comparison));
+  print_result(arguments.has("json") ? json : to_terminal_text(comparison));
   return Outcome::kDone;
 }
 

@@ -49,8 +49,9 @@ Outcome tune(const Arguments& arguments) {
   const Tuning tuning = search_plans(document, *present, workshop, folder.has_value());
   std::deque<Trial> none;
   workshop.finish(none);
+  const std::string json = folder || arguments.has("json") ? to_json(tuning) : "";
   if (folder) {
-    std::vector<std::string> contents = {to_json(tuning), to_events_csv(tuning.comparison),
+    std::vector<std::string> contents = {json, to_events_csv(tuning.comparison),
                                          to_hdf5(tuning.comparison), to_report(tuning)};
     std::ranges::move(plan_files(tuning), std::back_inserter(contents));
     contents.push_back(heading_of(tuning, "# ") +
@@ -59,8 +60,7 @@ Outcome tune(const Arguments& arguments) {
     folder->publish(contents);
   }
   print_warnings(tuning.comparison.warnings);
-  print_result(arguments.has("json") ? to_json(tuning)
-                                     : to_terminal_text(tuning, arguments.text("out")));
+  print_result(arguments.has("json") ? json : to_terminal_text(tuning, arguments.text("out")));
   return tuning.best().holds() ? Outcome::kDone : Outcome::kLimitMissed;
 }
 

@@ -79,11 +79,12 @@ class Search {
 
   void screen() {
     std::deque<Trial>& batch = batches_.emplace_back();
-    for (Candidate& candidate : candidates_)
+    candidates_[0].searched = survey_;
+    for (Candidate& candidate : std::span(candidates_).subspan(1))
       candidate.searched = &batch.emplace_back(trial_of(candidate.plan, search_seed_, 1));
-    workshop_.run(
-        batch, fmt::format("trying {} for {}", counted(static_cast<double>(batch.size()), "plan"),
-                           present_.tables[table_].definition->name));
+    workshop_.run(batch, fmt::format("trying {} for {}",
+                                     counted(static_cast<double>(candidates_.size()), "plan"),
+                                     present_.tables[table_].definition->name));
     for (Candidate& candidate : candidates_) judge().grade(candidate);
   }
 
@@ -222,7 +223,7 @@ class Search {
                           std::ranges::count(kOfHeat, present_.assertions[i].figure->name) > 0;
     }
     // A pre-split of ascending keys moves their heat from region to region, which hides its cause.
-    for (const Trial* trial : {static_cast<const Trial*>(nearest.confirmed), survey_}) {
+    for (const Trial* trial : {nearest.confirmed, survey_}) {
       for (const Hotspot& hotspot : trial->study().runs[0].hotspots) {
         if (heat_is_at_fault && hotspot.remedy == "new_row_key" && !tuning.needs_new_row_key)
           tuning.needs_new_row_key = hotspot;
@@ -240,7 +241,7 @@ class Search {
 
   int table_ = 0;
   int retests_ = 0;
-  const Trial* survey_ = nullptr;
+  Trial* survey_ = nullptr;  // the present plan on the search's seeds
   std::deque<std::deque<Trial>> batches_;
   std::vector<Candidate> candidates_;  // the present plan first
   std::vector<const Candidate*> finalists_;
