@@ -46,7 +46,4 @@ struct Backtest {
   std::vector<std::string> warnings;
 };
 
-std::string to_terminal_text(const Backtest& backtest);
-std::string to_json(const Backtest& backtest);
-
 }  // namespace splitsim

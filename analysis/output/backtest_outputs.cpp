@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "analysis/decisions/backtest.h"
+#include "analysis/output/formats.h"
 #include "analysis/output/json_parts.h"
 #include "analysis/output/prose.h"
 #include "sim/base/text.h"
@@ -77,7 +78,7 @@ std::string to_json(const Backtest& backtest) {
                        {"end_key", print_key(miss.range.end)},
                        {"splits", splits}});
   }
-  const Json result = {{"format_version", 1},
+  const Json result = {{"format_version", kFormatVersion},
                        {"duration", to_seconds(backtest.duration)},
                        {"runs", backtest.runs},
                        {"summary", json_of(backtest.cluster)},

@@ -4,7 +4,6 @@
 #include <optional>
 
 #include "analysis/decisions/sensitivity.h"
-#include "analysis/output/event_rows.h"
 #include "analysis/output/formats.h"
 #include "analysis/output/json_parts.h"
 #include "analysis/output/plan_files.h"

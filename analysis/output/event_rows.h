@@ -11,9 +11,6 @@
 
 namespace splitsim {
 
-// The version of summary.json, events.csv and run.h5. Adding a field does not change it.
-constexpr int kFormatVersion = 1;
-
 // An event, a storm or a hotspot. Keys are in HBase's printable spelling.
 struct EventRow {
   Time time;

@@ -7,10 +7,14 @@
 
 namespace splitsim {
 
+struct Backtest;
 struct Comparison;
 struct Story;
 struct Study;
 struct Tuning;
+
+// The version of the JSON, events.csv and run.h5. Adding a field does not change it.
+constexpr int kFormatVersion = 1;
 
 inline const std::vector<std::string> kResultFiles = {"summary.json", "events.csv", "run.h5",
                                                       "report.html"};
@@ -36,5 +40,8 @@ std::string to_json(const Story& story);
 std::string to_terminal_text(const Tuning& tuning, const std::optional<std::string>& folder);
 std::string to_json(const Tuning& tuning);
 std::string to_report(const Tuning& tuning);
+
+std::string to_terminal_text(const Backtest& backtest);
+std::string to_json(const Backtest& backtest);
 
 }  // namespace splitsim

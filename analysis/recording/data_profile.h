@@ -19,8 +19,4 @@ DataProfile profile_of(const std::vector<Region*>& regions);
 // Of all the writes that were sent to the table by `end`.
 DataProfile profile_of_writes(const Table& table, const RowSample& sample, Time end);
 
-// Short keys that divide the profile into about `pieces` equal parts. It is divided already at
-// `starts`, which ascend from ''.
-std::vector<Key> even_cuts(const DataProfile& profile, int pieces, const std::vector<Key>& starts);
-
 }  // namespace splitsim

@@ -10,7 +10,7 @@
 #include <set>
 #include <utility>
 
-#include "analysis/recording/data_profile.h"
+#include "analysis/decisions/even_cuts.h"
 #include "cli/tuning/extra_cuts.h"
 #include "policies/split_policies.h"
 #include "sim/base/text.h"

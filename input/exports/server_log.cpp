@@ -2,9 +2,32 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 #include <unordered_set>
 
 namespace splitsim {
+
+std::map<std::string, LoggedFlushes> logged_flushes(const std::vector<ServerLog>& logs) {
+  Time first = kNever;
+  Time last = 0;
+  std::map<std::string, LoggedFlushes> tables;
+  for (const ServerLog& log : logs) {
+    for (const LoggedWork& work : log.work) {
+      if (!work.is_flush) continue;
+      first = std::min(first, log.first);
+      last = std::max(last, log.last);
+      LoggedFlushes& flushes = tables[log.tables.at(work.region)];
+      flushes.all.push_back(&work);
+      flushes.cells += work.cells;
+      flushes.file_bytes += work.bytes;
+      flushes.data_bytes += work.data_bytes;
+      flushes.regions.insert(work.region);
+    }
+  }
+  for (auto& [name, flushes] : tables)
+    std::tie(flushes.first, flushes.last) = std::pair(first, last);
+  return tables;
+}
 
 std::vector<LoggedSplit> splits_in(const std::vector<ServerLog>& logs) {
   std::vector<LoggedSplit> splits;

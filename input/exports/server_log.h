@@ -2,9 +2,11 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <optional>
 #include <string>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "input/exports/region_name.h"
@@ -56,6 +58,19 @@ struct ServerLog {
            merged_away.size() + bulk_loads.size();
   }
 };
+
+struct LoggedFlushes {
+  std::vector<const LoggedWork*> all;
+  Time first = kNever;  // of the logs that have any table's
+  Time last = 0;
+  double cells = 0;
+  double file_bytes = 0;
+  double data_bytes = 0;  // 0 before 2.0
+  std::unordered_set<RegionId> regions;
+};
+
+// By table.
+std::map<std::string, LoggedFlushes> logged_flushes(const std::vector<ServerLog>& logs);
 
 // The splits of all the logs, each once, in order of time.
 std::vector<LoggedSplit> splits_in(const std::vector<ServerLog>& logs);
