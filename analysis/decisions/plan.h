@@ -31,6 +31,9 @@ struct Plan {
 
   bool is_present() const { return policy.empty(); }
   bool is_managed() const { return policy == "managed"; }
+  bool makes_cuts() const { return keys && table_exists; }
+  // Whether it leaves splits to a script, which takes the Admin of HBase 2.
+  bool needs_hbase_2() const { return is_managed() || makes_cuts(); }
   std::string name() const;
 };
 

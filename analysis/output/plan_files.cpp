@@ -60,8 +60,7 @@ std::string apply_script(const Tuning& tuning) {
   script += "# In this folder, run: hbase shell -n apply.rb\n";
   if (!tuning.best().holds())
     script += "abort 'This plan misses the limits. Delete this line to apply it all the same.'\n";
-  if (plan.is_managed() || (plan.keys && plan.table_exists))
-    script += refusal_before_hbase_2(tuning);
+  if (plan.needs_hbase_2()) script += refusal_before_hbase_2(tuning);
   if (plan.is_managed())
     script +=
         "# HBase will then split nothing of this table by itself, so schedule splitter.rb first.\n";
@@ -69,7 +68,7 @@ std::string apply_script(const Tuning& tuning) {
   if (statement.starts_with("alter"))
     script += "# The table must exist. An alter reopens every region of it.\n";
   if (!statement.empty()) script += statement + "\n";
-  if (plan.keys && plan.table_exists) {
+  if (plan.makes_cuts()) {
     script +=
         fill_template("cuts.rb", {{"table", ruby_string(tuning.table.name)},
                                   {"budget", std::to_string(plan.cutting.budget)},
@@ -82,7 +81,7 @@ std::string apply_script(const Tuning& tuning) {
 std::string schedule(const Tuning& tuning) {
   const Plan& plan = tuning.best().plan;
   std::string text = "seconds\tkey\n";
-  if (!plan.keys || !plan.table_exists) return text;
+  if (!plan.makes_cuts()) return text;
   std::set<Key> left(plan.keys->begin(), plan.keys->end());
   const RunResult& run = tuning.comparison.variants[tuning.chosen].first_run.runs[0];
   for (const Event& event : run.events) {

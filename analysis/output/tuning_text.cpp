@@ -89,8 +89,7 @@ Passage success(const Tuning& tuning) {
          fmt::format("{:.2f} times that of the present plan, which {}.", best.cost,
                      tuning.finalists[0].holds() ? "keeps the limits too" : "misses them")});
   for (const Verdict& verdict : best.verdicts) passage.findings.push_back({"Keeps", verdict.text});
-  if (tuning.version < Version{2, 0} &&
-      (best.plan.is_managed() || (best.plan.keys && best.plan.table_exists)))
+  if (tuning.version < Version{2, 0} && best.plan.needs_hbase_2())
     passage.findings.push_back(
         {"Mind", "The scripts that make these splits need HBase 2, so you must port them."});
   if (best.plan.is_managed() && tuning.splitter_has_more_rules)

@@ -6,6 +6,7 @@
 #include <array>
 #include <string_view>
 
+#include "input/text/words.h"
 #include "splitsim/version.h"
 
 namespace splitsim {
@@ -20,10 +21,6 @@ constexpr std::array<Option, 4> kWithoutCommand = {{
     {"manual-page", nullptr, "Print the manual page, in roff."},
     {"bash-completion", nullptr, "Print the completion script for bash."},
 }};
-
-bool mentions(std::string_view text, std::string_view word) {
-  return text.find(word) != std::string_view::npos;
-}
 
 // One line of text, which roff must not take for a request.
 std::string roff(std::string_view text) {
@@ -55,8 +52,8 @@ std::string manual_entry(const Option& option) {
 
 // The kind of compgen's action that gives a value of this name, if any does.
 std::string_view completed_by(std::string_view value_name) {
-  if (mentions(value_name, "DIR")) return "directory";
-  return mentions(value_name, "FILE") || mentions(value_name, "LATER") ? "file" : "none";
+  if (holds(value_name, "DIR")) return "directory";
+  return holds(value_name, "FILE") || holds(value_name, "LATER") ? "file" : "none";
 }
 
 std::string completion_case(const Command& command) {
@@ -78,7 +75,7 @@ std::vector<Option> options_of(const Command& command) {
   const auto overrides = [](const Option& option) {
     return option.value_name != nullptr && option.value_name == std::string_view("PATH=VALUE");
   };
-  if (mentions(command.operands, "SCENARIO") || std::ranges::any_of(options, overrides) ||
+  if (holds(command.operands, "SCENARIO") || std::ranges::any_of(options, overrides) ||
       &command == &kReferenceCommand) {
     options.push_back({"plugin", "FILE",
                        "Load split policies from this shared library, which runs with your rights. "

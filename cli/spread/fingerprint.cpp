@@ -1,8 +1,6 @@
 #include "cli/spread/fingerprint.h"
 
-#define XXH_INLINE_ALL
 #include <fmt/format.h>
-#include <xxhash.h>
 
 #include <algorithm>
 #include <array>
@@ -11,14 +9,11 @@
 #include <optional>
 #include <utility>
 
+#include "input/key_hash.h"
 #include "sim/base/text.h"
 
 namespace splitsim {
 namespace {
-
-std::uint64_t hash_of_text(std::string_view text, std::uint64_t seed = 0) {
-  return XXH3_64bits_withSeed(text.data(), text.size(), seed);
-}
 
 std::uint64_t hash_of_file(const InputFile& file) {
   std::error_code ignored;
@@ -31,7 +26,7 @@ std::uint64_t hash_of_file(const InputFile& file) {
   std::uint64_t hash = 0;
   for (std::size_t count = block.size(); count == block.size();) {
     count = source->read(block);
-    hash = hash_of_text({block.data(), count}, hash);
+    hash = hash_key({block.data(), count}, hash);
   }
   return hash;
 }
@@ -49,7 +44,7 @@ Fingerprint fingerprint_of(const Arguments& arguments, const std::vector<InputFi
   for (const std::string& name : arguments.given()) {
     if (std::ranges::count(kWithoutEffectOnRuns, name) == 0)
       parts.emplace_back("the option --" + name,
-                         hash_of_text(fmt::format("{}", fmt::join(arguments.all(name), "\n"))));
+                         hash_key(fmt::format("{}", fmt::join(arguments.all(name), "\n"))));
   }
   for (const InputFile& input : inputs)
     parts.emplace_back("the file " + std::filesystem::path(input.path).filename().string(),
@@ -58,8 +53,8 @@ Fingerprint fingerprint_of(const Arguments& arguments, const std::vector<InputFi
   std::uint64_t detail = arguments.has("out") ? 1 : 0;
   for (const Trial& trial : trials) {
     const TrialSpec& spec = trial.spec();
-    runs = hash_of_text(fmt::format("{} {} {}", spec.first_seed, spec.runs, spec.is_judged), runs);
-    detail = hash_of_text(fmt::format("{} {}", spec.whole_runs, spec.is_compared), detail);
+    runs = hash_key(fmt::format("{} {} {}", spec.first_seed, spec.runs, spec.is_judged), runs);
+    detail = hash_key(fmt::format("{} {}", spec.whole_runs, spec.is_compared), detail);
   }
   parts.emplace_back("the command", runs);
   parts.emplace_back("whether --json or --out is given", detail);

@@ -1,16 +1,15 @@
 #include "cli/spread/run_store.h"
 
+#include <fmt/format.h>
 #include <sys/file.h>
 #include <unistd.h>
-#define XXH_INLINE_ALL
-#include <fmt/format.h>
-#include <xxhash.h>
 
 #include <algorithm>
 #include <functional>
 #include <optional>
 
 #include "cli/spread/fingerprint.h"
+#include "input/key_hash.h"
 #include "sim/base/text.h"
 
 namespace splitsim {
@@ -89,14 +88,14 @@ std::optional<std::string> RunStore::read_frame() {
     return std::nullopt;
   std::string bytes(frame.length, '\0');
   if (std::fread(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size() ||
-      XXH3_64bits(bytes.data(), bytes.size()) != frame.checksum)
+      hash_key(bytes) != frame.checksum)
     return std::nullopt;
   sound_end_ = ftello(file_.get());
   return bytes;
 }
 
 void RunStore::write_frame(const std::string& bytes) {
-  const Frame frame{kMagic, bytes.size(), XXH3_64bits(bytes.data(), bytes.size())};
+  const Frame frame{kMagic, bytes.size(), hash_key(bytes)};
   std::FILE* file = file_.get();
   if (ftruncate(fileno(file), sound_end_) != 0 || fseeko(file, 0, SEEK_END) != 0 ||
       std::fwrite(&frame, sizeof frame, 1, file) != 1 ||

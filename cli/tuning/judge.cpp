@@ -30,9 +30,8 @@ std::vector<Verdict> Judge::verdicts_of(const Candidate& candidate,
       median(after, "simulated_seconds") < 0.9 * median(before, "simulated_seconds"))
     verdicts.push_back({false, "no more lost writes or loads",
                         "it loses more writes or loads than the present plan", 1});
-  const auto& keys = candidate.plan.keys;
-  if (keys && candidate.plan.table_exists &&
-      median(after, "splits", table_) < static_cast<double>(keys->size()))
+  if (candidate.plan.makes_cuts() &&
+      median(after, "splits", table_) < static_cast<double>(candidate.plan.keys->size()))
     verdicts.push_back({false, "cuts that finish", "the run ends before its cuts are made", 1});
   if (!candidate.plan.is_managed()) return verdicts;
   const double behind = median(after, "oversized_regions", table_);

@@ -157,7 +157,7 @@ void read_server_keys(Section& section, ActionSpec& action) {
 }  // namespace
 
 ActionSpec read_action(Section& section, const Scenario& scenario, Reading& reading) {
-  section.optional("name", "Lets `--set` address it.");
+  allow_name(section);
   const Time at = section.required("at", "When it begins.").duration();
   const ActionForm& form = form_named(section.required(
       "do", "What to do; [operations](operations.md) lists the actions and their keys."));

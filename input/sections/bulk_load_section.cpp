@@ -103,7 +103,7 @@ std::vector<PreparedFile> read_prepared_files(const Value& value, const RowShape
 }  // namespace
 
 BulkLoadSpec read_bulk_load(Section& section, const Scenario& scenario, Reading& reading) {
-  section.optional("name", "Lets `--set` address it.");
+  allow_name(section);
   const Time at = section.required("at", "When the loader starts.").duration();
   const auto prepared = section.optional(
       "prepared", "The files are cut on the boundaries of this moment. Default: `at`.");

@@ -70,7 +70,7 @@ AnalysisSpec read_analysis(Section section, const Scenario& scenario) {
 }
 
 AssertionSpec read_assertion(Section& section, const Scenario& scenario) {
-  section.optional("name", "Lets `--set` address it.");
+  allow_name(section);
   AssertionSpec assertion{section.required("metric", "A figure of the summary.").definition(), -1};
   if (const auto table =
           section.optional("table", "Take it from this table's summary. Default: the cluster's."))

@@ -23,6 +23,9 @@ FamilyDescriptor read_family(const Value& value);
 std::vector<RegionSpec> read_regions(const Value& value, const TableDescriptor& table,
                                      const Scenario& scenario, Reading& reading);
 
+// For an entry of a list, whose name only --set reads.
+inline void allow_name(Section& section) { section.optional("name", "Lets `--set` address it."); }
+
 // The index of the table or family that a value names.
 int family_named(const Value& name, const TableDescriptor& table);
 int table_named(const Value& name, const Scenario& scenario);

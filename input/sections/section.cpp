@@ -146,6 +146,12 @@ Properties Value::properties() const {
   return properties;
 }
 
+void reject_any(std::initializer_list<const std::optional<Value>*> keys, std::string_view cause) {
+  for (const auto* key : keys) {
+    if (key->has_value()) (*key)->reject(cause);
+  }
+}
+
 std::string Section::path_to(std::string_view name) const {
   return (path_.empty() ? "" : path_ + ".") + std::string(name);
 }

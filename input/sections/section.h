@@ -72,6 +72,9 @@ class Value {
   Reading* reading_;
 };
 
+// Refuses the first of the keys that is given.
+void reject_any(std::initializer_list<const std::optional<Value>*> keys, std::string_view cause);
+
 class Section {
  public:
   Section(Node node, std::string path, Reading& reading)

@@ -12,12 +12,6 @@ namespace {
 
 std::string text_or_empty(const std::optional<Value>& value) { return value ? value->text() : ""; }
 
-void forbid_all(std::initializer_list<const std::optional<Value>*> keys, std::string_view cause) {
-  for (const auto* key : keys) {
-    if (key->has_value()) (*key)->reject(cause);
-  }
-}
-
 }  // namespace
 
 TraceKeys::TraceKeys(Section& section)
@@ -60,7 +54,7 @@ TraceSpec TraceKeys::spec_of(InputFile file) const {
 }
 
 void TraceKeys::forbid(std::string_view cause) const {
-  forbid_all({&time_column_, &key_column_, &size_column_, &date_order_, &ignore_times_,
+  reject_any({&time_column_, &key_column_, &size_column_, &date_order_, &ignore_times_,
               &tsv_columns_, &tsv_separator_, &ycsb_},
              cause);
 }
@@ -85,7 +79,7 @@ Playback PlaybackKeys::read() const {
   Playback playback{.source_table = text_or_empty(source_table_), .origin = origin_};
   if (speed_) playback.speed = speed_->number(1 / limits::kPlaybackFactor, limits::kPlaybackFactor);
   if (scale_) playback.scale = scale_->number(1 / limits::kPlaybackFactor, limits::kPlaybackFactor);
-  if (!loop_) forbid_all({&loop_period_, &loop_keys_}, "this is only for a trace with `loop`");
+  if (!loop_) reject_any({&loop_period_, &loop_keys_}, "this is only for a trace with `loop`");
   if (loop_ && to_number(loop_->text())) {
     playback.passes = loop_->integer(1, 1'000'000'000);
   } else if (loop_ && loop_->flag()) {
@@ -97,7 +91,7 @@ Playback PlaybackKeys::read() const {
 }
 
 void PlaybackKeys::forbid(std::string_view cause) const {
-  forbid_all({&source_table_, &speed_, &scale_, &loop_, &loop_period_, &loop_keys_}, cause);
+  reject_any({&source_table_, &speed_, &scale_, &loop_, &loop_period_, &loop_keys_}, cause);
 }
 
 void set_tsv_layout(const std::optional<Value>& columns, const std::optional<Value>& separator,

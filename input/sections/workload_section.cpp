@@ -84,13 +84,6 @@ RateSpec read_rate_points(const std::optional<Value>& first, const std::optional
   return rate;
 }
 
-// Refuses keys that belong to the other kind of workload.
-void forbid(std::initializer_list<const std::optional<Value>*> keys, std::string_view cause) {
-  for (const auto* key : keys) {
-    if (key->has_value()) (*key)->reject(cause);
-  }
-}
-
 TraceSpec read_trace(const Value& file, const TraceKeys& keys, const Scenario& scenario) {
   static_assert(limits::kTables <= limits::kTraceTables);
   const auto has_trace = [](const WorkloadSpec& other) { return other.trace.has_value(); };
@@ -129,7 +122,7 @@ RowShape read_row_shape(Section& section, const Scenario& scenario) {
 }
 
 WorkloadSpec read_workload(Section& section, const Scenario& scenario, Reading& reading) {
-  section.optional("name", "Lets `--set` address it.");
+  allow_name(section);
   constexpr std::string_view kTableHelp =
       "The table that it writes to. Only a trace whose rows name their tables can do without.";
   const auto table = section.optional("table", kTableHelp);
@@ -170,8 +163,8 @@ WorkloadSpec read_workload(Section& section, const Scenario& scenario, Reading& 
   if (value_size) workload.value_size = std::llround(value_size->size(0, limits::kValueBytes));
 
   if (trace) {
-    forbid({&key, &follow, &key_size, &ramp_to, &steps, &daily, &burst},
-           "a workload with a trace takes its keys and times from there");
+    reject_any({&key, &follow, &key_size, &ramp_to, &steps, &daily, &burst},
+               "a workload with a trace takes its keys and times from there");
     workload.trace = read_trace(*trace, trace_keys, scenario);
     Playback& playback = workload.trace->playback = playback_keys.read();
     playback.has_table = table.has_value();
@@ -191,7 +184,8 @@ WorkloadSpec read_workload(Section& section, const Scenario& scenario, Reading& 
                                  "another template with {{uniform:{}}}",
                                  salt));
   }
-  if (key) forbid({&follow, &key_size}, "a workload with a key template takes its keys from there");
+  if (key)
+    reject_any({&follow, &key_size}, "a workload with a key template takes its keys from there");
   if (!key && !follow)
     throw InputError(workload.origin,
                      "the workload needs a key template, a trace, or regions to follow");
