@@ -14,8 +14,7 @@ double regions(const RunResult& run, Period step) {
 }
 
 double compaction_rate(const RunResult& run, Period step) {
-  const auto bytes = [](const Tally& tally) { return static_cast<double>(tally.compacted.bytes); };
-  return (count_at(run, bytes, step.to) - count_at(run, bytes, step.from)) /
+  return (count_at(run, compacted, step.to) - count_at(run, compacted, step.from)) /
          to_seconds(step.to - step.from);
 }
 

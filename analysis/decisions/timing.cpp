@@ -11,8 +11,6 @@ namespace {
 
 constexpr int kHoursInDay = 24;
 
-double compacted(const Tally& tally) { return static_cast<double>(tally.compacted.bytes); }
-
 void add_catch_up(Timing& timing, const RunResult& run, std::span<const SplitRecord> splits) {
   Time caught_up = 0;
   for (int table = 0; table < std::ssize(run.tables); ++table)

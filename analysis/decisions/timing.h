@@ -37,5 +37,6 @@ Timing timing_of(const RunResult& run, const WallClock& clock);
 
 // A count of the cluster at any time, taken to grow evenly between two checkpoints.
 double count_at(const RunResult& run, double (*count)(const Tally&), Time time);
+inline double compacted(const Tally& tally) { return static_cast<double>(tally.compacted.bytes); }
 
 }  // namespace splitsim

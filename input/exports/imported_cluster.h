@@ -58,6 +58,13 @@ struct TableWrites {
   std::optional<double> key_bytes;
   std::optional<double> observed_growth;  // stored bytes a second
   bool growth_is_clear = false;           // well above the rounding of the sizes
+
+  double in_all_intervals() const {
+    double writes = 0;
+    for (const WriteInterval& interval : intervals)
+      writes += interval.rate * to_seconds(interval.to - interval.from);
+    return writes;
+  }
 };
 
 struct ImportedTable {

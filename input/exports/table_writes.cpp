@@ -42,9 +42,7 @@ void set_rate(const CounterSeries& series, const MeasuredRates& measured, Time u
   writes.intervals = measured.intervals;
   writes.is_partial = measured.is_partial;
   const Time span = series.rounds.back().time - series.rounds.front().time;
-  double total = 0;
-  for (const WriteInterval& interval : writes.intervals)
-    total += interval.rate * to_seconds(interval.to - interval.from);
+  const double total = writes.in_all_intervals();
   double rate = total / to_seconds(span);
   writes.daily = total > 0 ? hourly_rates(writes.intervals, utc_offset) : std::vector<double>();
   const double daily_mean = std::accumulate(writes.daily.begin(), writes.daily.end(), 0.0) / 24;

@@ -161,9 +161,7 @@ std::optional<double> logged_inflow(const SizeEvidence& evidence, const Imported
 std::optional<double> net_bytes(const SizeEvidence& evidence, const StoreGrowth& growth,
                                 const ImportedTable& table) {
   const TableWrites& writes = table.writes;
-  double all_writes = 0;
-  for (const WriteInterval& interval : writes.intervals)
-    all_writes += interval.rate * to_seconds(interval.to - interval.from);
+  const double all_writes = writes.in_all_intervals();
   if (all_writes == 0 || growth.stored.count > 0.8 * all_writes || !writes.growth_is_clear)
     return growth.stored.value();
   const double seconds = to_seconds(writes.intervals.back().to - writes.intervals.front().from);
