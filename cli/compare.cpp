@@ -58,11 +58,11 @@ Outcome compare(const Arguments& arguments) {
   Comparison comparison = comparison_of(compared, peak_hours);
   comparison.sweep = std::move(sweep);
   if (comparison.sweep) add_sweep_costs(comparison, trials);
+  const std::string json = folder || arguments.has("json") ? to_json(comparison) : "";
   if (folder)
-    folder->publish({to_json(comparison), to_events_csv(comparison), to_hdf5(comparison),
-                     to_report(comparison)});
+    folder->publish({json, to_events_csv(comparison), to_hdf5(comparison), to_report(comparison)});
   print_warnings(comparison.warnings);
-  print_result(arguments.has("json") ? to_json(comparison) : to_terminal_text(comparison));
+  print_result(arguments.has("json") ? json : to_terminal_text(comparison));
   return Outcome::kDone;
 }
 
@@ -70,20 +70,19 @@ Outcome compare(const Arguments& arguments) {
 
 const Command kCompareCommand = {
     "compare", "SCENARIO...", "Run policies, settings or scenarios on the same seeds.",
-    study_options(
-        "Make N runs of each, with consecutive seeds. Default: 10.",
-        {{"policies", "P1,P2",
-          "Try these split policies. Default, for one scenario and no --vary: "
-          "constant,increasing,stepping,managed, and those of any --plugin."},
-         {"table", "NAME", "Try the policies on this table only."},
-         {"vary", "PATH=V1,V2", "Try these values, as for --set. May be repeated."},
-         {"peak-hours", "FROM-TO",
-          "The daily hours that matter most. Default: the busiest eight, or 9-17 if none "
-          "stand out."},
-         {"sensitivity", nullptr,
-          "Also vary the hardware and the write volume, and say which guess matters."},
-         {"json", nullptr, "Print the result as JSON."},
-         {"out", "DIR", "Also write report.html, summary.json, events.csv and run.h5 in DIR."}}),
+    study_options("Make N runs of each, with consecutive seeds. Default: 10.",
+                  {{"policies", "P1,P2",
+                    "Try these split policies. Default, for one scenario and no --vary: "
+                    "constant,increasing,stepping,managed, and those of any --plugin."},
+                   {"table", "NAME", "Try the policies on this table only."},
+                   {"vary", "PATH=V1,V2", "Try these values, as for --set. May be repeated."},
+                   {"peak-hours", "FROM-TO",
+                    "The daily hours that matter most. Default: the busiest eight, or 9-17 if none "
+                    "stand out."},
+                   {"sensitivity", nullptr,
+                    "Also vary the hardware and the write volume, and say which guess matters."},
+                   kJsonOption,
+                   kOutOption}),
     compare};
 
 }  // namespace splitsim

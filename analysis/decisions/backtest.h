@@ -23,7 +23,7 @@ struct Forecast {
 };
 
 // `values` has one for each run.
-Forecast forecast_of(std::string_view figure, std::vector<double> values, double observed);
+Forecast forecast_of(std::string_view figure, const std::vector<double>& values, double observed);
 
 struct TableForecasts {
   std::string name;
@@ -45,8 +45,5 @@ struct Backtest {
   std::vector<RegionMiss> regions;
   std::vector<std::string> warnings;
 };
-
-std::string to_terminal_text(const Backtest& backtest);
-std::string to_json(const Backtest& backtest);
 
 }  // namespace splitsim

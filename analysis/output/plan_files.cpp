@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "analysis/events.h"
 #include "analysis/output/embedded.h"
 #include "sim/base/text.h"
 #include "sim/settings/descriptor_values.h"
@@ -52,13 +53,6 @@ std::string refusal_before_hbase_2(const Tuning& tuning) {
          "this line.'\n";
 }
 
-// Older shells strip the blanks around each line.
-std::string splits_file(const std::vector<Key>& keys) {
-  std::string text;
-  for (const char letter : to_splits_file(keys)) letter == ' ' ? text += "\\x20" : text += letter;
-  return text;
-}
-
 std::string apply_script(const Tuning& tuning) {
   const Plan& plan = tuning.best().plan;
   std::string script = heading_of(tuning, "# ");
@@ -66,8 +60,7 @@ std::string apply_script(const Tuning& tuning) {
   script += "# In this folder, run: hbase shell -n apply.rb\n";
   if (!tuning.best().holds())
     script += "abort 'This plan misses the limits. Delete this line to apply it all the same.'\n";
-  if (plan.is_managed() || (plan.keys && plan.table_exists))
-    script += refusal_before_hbase_2(tuning);
+  if (plan.needs_hbase_2()) script += refusal_before_hbase_2(tuning);
   if (plan.is_managed())
     script +=
         "# HBase will then split nothing of this table by itself, so schedule splitter.rb first.\n";
@@ -75,7 +68,7 @@ std::string apply_script(const Tuning& tuning) {
   if (statement.starts_with("alter"))
     script += "# The table must exist. An alter reopens every region of it.\n";
   if (!statement.empty()) script += statement + "\n";
-  if (plan.keys && plan.table_exists) {
+  if (plan.makes_cuts()) {
     script +=
         fill_template("cuts.rb", {{"table", ruby_string(tuning.table.name)},
                                   {"budget", std::to_string(plan.cutting.budget)},
@@ -88,12 +81,12 @@ std::string apply_script(const Tuning& tuning) {
 std::string schedule(const Tuning& tuning) {
   const Plan& plan = tuning.best().plan;
   std::string text = "seconds\tkey\n";
-  if (!plan.keys || !plan.table_exists) return text;
+  if (!plan.makes_cuts()) return text;
   std::set<Key> left(plan.keys->begin(), plan.keys->end());
   const RunResult& run = tuning.comparison.variants[tuning.chosen].first_run.runs[0];
   for (const Event& event : run.events) {
     if (event.kind != EventKind::kSplit || event.table != tuning.table_index) continue;
-    const Key& key = event.related.back()->range.start;
+    const Key& key = key_of_split(event);
     if (left.erase(key) > 0)
       text +=
           fmt::format("{:.0f}\t{}\n", to_seconds(event.began), key_for_spreadsheet(print_key(key)));
@@ -136,7 +129,7 @@ std::string site_properties(const Tuning& tuning) {
 
 std::vector<std::string> plan_files(const Tuning& tuning) {
   const Plan& plan = tuning.best().plan;
-  return {apply_script(tuning), plan.keys ? splits_file(*plan.keys) : "", schedule(tuning),
+  return {apply_script(tuning), plan.keys ? to_splits_file(*plan.keys) : "", schedule(tuning),
           splitter_script(tuning),
           fill_template("hbase-site-fragment.xml", {{"properties", site_properties(tuning)}})};
 }
@@ -172,7 +165,10 @@ std::string ruby_string(std::string_view text) {
 
 std::string to_splits_file(const std::vector<Key>& keys) {
   std::string text;
-  for (const Key& key : keys) text += print_key(key) + "\n";
+  for (const Key& key : keys) {
+    for (const char letter : print_key(key) + "\n")
+      letter == ' ' ? text += "\\x20" : text += letter;
+  }
   return text;
 }
 

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <utility>
 
+#include "analysis/output/prose.h"
+#include "input/limits.h"
 #include "input/text/document.h"
 #include "input/text/line_reader.h"
 #include "sim/base/text.h"
@@ -59,9 +61,11 @@ void add_regions(const ImportedTable& table, std::string& text) {
       add_listed_files(region, families, text);
     } else if (region.bytes > 0) {
       fmt::format_to(out, ", bytes = {}", std::llround(region.bytes));
-      if (region.files > 0) fmt::format_to(out, ", files = {}", std::min(*region.files, 100'000));
+      if (region.files > 0)
+        fmt::format_to(out, ", files = {}", std::min(*region.files, limits::kFilesInStore));
       if (region.references > 0)
-        fmt::format_to(out, ", references = {}", std::min(region.references, 100'000));
+        fmt::format_to(out, ", references = {}",
+                       std::min(region.references, limits::kFilesInStore));
       if (region.age) fmt::format_to(out, ", age = \"{}\"", age_text(*region.age));
     }
     text += region.id == 0 ? " },  # ASSUMED: fills a gap\n" : " },\n";
@@ -175,15 +179,7 @@ std::string comment(std::string_view text) {
   constexpr std::size_t kWidth = 97;
   std::string plain;
   for (const char letter : text) plain += letter == '\\' ? "\\" : print_key({&letter, 1});
-  std::string lines;
-  for (std::string_view rest = plain; !rest.empty();) {
-    const std::size_t end = rest.size() <= kWidth
-                                ? rest.size()
-                                : std::min(rest.rfind(' ', kWidth), rest.find(' ', kWidth));
-    lines += fmt::format("#{}{}\n", lines.empty() ? " " : "   ", rest.substr(0, end));
-    rest = end < rest.size() ? rest.substr(end + 1) : "";
-  }
-  return lines;
+  return fmt::format("# {}\n", fmt::join(wrapped(plain, kWidth), "\n#   "));
 }
 
 std::string assumed(std::string_view text) { return comment("ASSUMED: " + std::string(text)); }

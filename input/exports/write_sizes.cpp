@@ -161,9 +161,7 @@ std::optional<double> logged_inflow(const SizeEvidence& evidence, const Imported
 std::optional<double> net_bytes(const SizeEvidence& evidence, const StoreGrowth& growth,
                                 const ImportedTable& table) {
   const TableWrites& writes = table.writes;
-  double all_writes = 0;
-  for (const WriteInterval& interval : writes.intervals)
-    all_writes += interval.rate * to_seconds(interval.to - interval.from);
+  const double all_writes = writes.in_all_intervals();
   if (all_writes == 0 || growth.stored.count > 0.8 * all_writes || !writes.growth_is_clear)
     return growth.stored.value();
   const double seconds = to_seconds(writes.intervals.back().to - writes.intervals.front().from);
@@ -210,28 +208,6 @@ bool expires(const FamilyDescriptor& family) {
 
 }  // namespace
 
-std::map<std::string, LoggedFlushes> logged_flushes(const std::vector<ServerLog>& logs) {
-  Time first = kNever;
-  Time last = 0;
-  std::map<std::string, LoggedFlushes> tables;
-  for (const ServerLog& log : logs) {
-    for (const LoggedWork& work : log.work) {
-      if (!work.is_flush) continue;
-      first = std::min(first, log.first);
-      last = std::max(last, log.last);
-      LoggedFlushes& flushes = tables[log.tables.at(work.region)];
-      flushes.all.push_back(&work);
-      flushes.cells += work.cells;
-      flushes.file_bytes += work.bytes;
-      flushes.data_bytes += work.data_bytes;
-      flushes.regions.insert(work.region);
-    }
-  }
-  for (auto& [name, flushes] : tables)
-    std::tie(flushes.first, flushes.last) = std::pair(first, last);
-  return tables;
-}
-
 void infer_sizes(const SizeEvidence& evidence, ImportedTable& table) {
   infer_compression(evidence, table);
   TableWrites& writes = table.writes;
@@ -262,7 +238,8 @@ void infer_sizes(const SizeEvidence& evidence, ImportedTable& table) {
   writes.bytes = std::min(bytes.value_or(0), static_cast<double>(limits::kValueBytes));
   writes.bytes_basis = basis;
   if (cell)
-    writes.columns = static_cast<int>(std::clamp(std::round(writes.bytes / *cell), 1.0, 1e6));
+    writes.columns =
+        static_cast<int>(std::clamp<double>(std::round(writes.bytes / *cell), 1, limits::kColumns));
 }
 
 }  // namespace splitsim
