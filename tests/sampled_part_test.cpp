@@ -14,8 +14,13 @@ namespace {
 
 constexpr double kBytes = 100;
 
-void write(SampledPart& part, const Key& key, Time time, double bytes = kBytes) {
-  part.add({scramble(std::hash<Key>()(key)), time, bytes, key});
+// A part with the sieve that its store's tab would hold.
+struct Filling : RowSieve {
+  SampledPart part;
+};
+
+void write(Filling& filling, const Key& key, Time time, double bytes = kBytes) {
+  filling.part.add({scramble(std::hash<Key>()(key)), time, bytes, key}, filling);
 }
 
 // Three flushes of a generator's keys, compacted into one part.
@@ -26,13 +31,14 @@ class Compacted {
     std::mt19937_64 bits(1);
     Workers workers(2);
     for (int number = 0; number < writes;) {
-      SampledPart flushed(budget_, {}, 1, versions);
+      Filling filling{{}, {budget_, {}, 1, versions}};
+      SampledPart& flushed = filling.part;
       for (const int end = number + writes / 3; number < end; ++number) {
         const Key key = generator.draw(bits, number, kEpochMilliseconds + number);
         int& kept = versions_[key];
         kept = std::min(versions, kept + 1);
-        write(flushed, key, number);
-        budget_.enforce(workers);
+        write(filling, key, number);
+        budget_.enforce(workers, [] {});
       }
       flushed.retain({versions, 0, -kNever});
       part_.absorb(flushed);
@@ -85,11 +91,12 @@ TEST(SampledPart, EstimatesBeyondItsBudget) {
 
 TEST(SampledPart, KeepsTheNewestOfEachTimestampAndWhatHasNotExpired) {
   SampleBudget budget;
-  SampledPart part(budget, {}, 1, 3);
-  write(part, "old", 1, 1);
-  write(part, "a", 2, 10);
-  write(part, "a", 5, 100);
-  write(part, "a", 5, 1000);
+  Filling filling{{}, {budget, {}, 1, 3}};
+  SampledPart& part = filling.part;
+  write(filling, "old", 1, 1);
+  write(filling, "a", 2, 10);
+  write(filling, "a", 5, 100);
+  write(filling, "a", 5, 1000);
   part.retain({3, 0, -kNever});
   EXPECT_EQ(part.cells().data_bytes, 1011);
   part.retain({3, 1, 4});
@@ -105,11 +112,13 @@ TEST(SampledPart, EstimatesDeletesBeyondItsBudget) {
   Workers workers(1);
   SampledPart puts(budget, {}, 1, 1);
   SampledPart deletes(budget, {}, 1, 1);
+  RowSieve of_puts;
+  RowSieve of_deletes;
   for (int row = 0; row < 40'000; ++row) {
     const Key key = std::to_string(row);
-    for (const std::uint32_t column : {1, 2}) puts.add({scramble(row), 1, kBytes, key, column});
-    if (row % 4 == 1) deletes.add({scramble(row), 2, 30, key, 0, CellKind::kDeleteFamily});
-    budget.enforce(workers);
+    for (const std::uint32_t column : {1, 2}) puts.add({scramble(row), 1, kBytes, key, column}, of_puts);
+    if (row % 4 == 1) deletes.add({scramble(row), 2, 30, key, 0, CellKind::kDeleteFamily}, of_deletes);
+    budget.enforce(workers, [] {});
   }
   puts.retain({1, 0, -kNever});
   deletes.retain({1, 0, -kNever});

@@ -133,8 +133,9 @@ Content content_of(const Vector& row, SampleBudget& budget) {
   const double bytes = bytes_per_row(row);
   for (std::int64_t i = 0; i < rows;) {
     auto part = std::make_unique<SampledPart>(budget, KeyRange(), row.integer("columns"), 1);
+    RowSieve sieve;
     for (std::size_t room = budget.writes_per_part(); room > 0 && i < rows; --room, ++i)
-      part->add({static_cast<std::uint64_t>(i), 0, bytes, fmt::format("{:0{}}", i * step, length)});
+      part->add({static_cast<std::uint64_t>(i), 0, bytes, fmt::format("{:0{}}", i * step, length)}, sieve);
     content.add(std::move(part));
   }
   return content;

@@ -96,16 +96,18 @@ bool decode_rows(const Header& header, std::string_view bytes, const TraceFacts&
     return (word & masks[field]) + least[field];
   };
   std::string_view keys = bytes.substr(header.rows * stride + kPadding);
-  const bool names_vary = header.widths[kColumn] + header.widths[kPlace] > 0;
   auto time = static_cast<std::uint64_t>(header.time_before);
-  TraceRow names;
   std::string_view key;
-  rows.resize(header.rows);
+  const auto name = [&](TraceRow& row) {
+    set_names(read(kColumn), read(kPlace), row);
+    return row.table < facts.tables.size() && row.family < facts.families.size();
+  };
+  const bool names_vary = header.widths[kColumn] + header.widths[kPlace] > 0;
+  TraceRow alike;
+  if (header.rows > 0 && !name(alike)) return false;
+  rows.assign(header.rows, alike);
   for (TraceRow& row : rows) {
-    if (names_vary || key.empty()) {
-      set_names(read(kColumn), read(kPlace), names);
-      if (names.table >= facts.tables.size() || names.family >= facts.families.size()) return false;
-    }
+    if (names_vary && !name(row)) return false;
     time += read(kStep) - kNoStep;
     const std::uint64_t key_size = read(kKeySize);
     const std::uint64_t value_size = read(kValueSize);
@@ -115,7 +117,6 @@ bool decode_rows(const Header& header, std::string_view bytes, const TraceFacts&
     if (key_size > 0) key = {keys.data(), key_size};
     if (key.empty()) return false;
     keys.remove_prefix(key_size);
-    row = names;
     row.time = static_cast<Time>(time);
     row.key_hash = hash_key(key);
     row.key_data = key.data();

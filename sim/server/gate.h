@@ -34,9 +34,11 @@ class Gate {
   // Memstore or WAL bytes that do not come through a channel's share.
   void add_heap(double bytes) { settled_heap_bytes_ += bytes; }
   void add_logged(double bytes) { logged_bytes_ += bytes; }
-  // Whether such bytes have passed a level that someone waits for.
-  bool passed_a_level() const {
-    return settled_heap_bytes_ >= watched_heap_bytes_ || logged_bytes_ >= watched_logged_bytes_;
+  // Whether such bytes have passed a level that someone waits for, or moved the time when a stream
+  // will.
+  bool needs_a_look() const {
+    return settled_heap_bytes_ >= watched_heap_bytes_ || logged_bytes_ >= watched_logged_bytes_ ||
+           has_streams();
   }
   bool overrun() const;
 

@@ -80,10 +80,11 @@ inline Time time_to_grow(std::span<const Growth> terms, double amount) {
 }
 
 // The WAL bytes of cells that arrive in this many batches.
-constexpr double wal_bytes(const Load& load, double batches) {
-  constexpr double kCellLength = 4;
-  constexpr double kEntryKey = 70;  // the region's and table's names, a sequence id and a time
-  return load.data_bytes + kCellLength * load.cells + kEntryKey * batches;
+template <class Number>
+constexpr Number wal_bytes(Number data_bytes, Number cells, Number batches) {
+  constexpr Number kCellLength = 4;
+  constexpr Number kEntryKey = 70;  // the region's and table's names, a sequence id and a time
+  return data_bytes + kCellLength * cells + kEntryKey * batches;
 }
 
 }  // namespace splitsim

@@ -1,4 +1,4 @@
-// The Intake's work while regions accept writes. back_pressure.cpp has the rest.
+// The Intake's work while regions accept writes. back_pressure.cpp and row_intake.cpp have the rest.
 #include "sim/server/intake.h"
 
 #include <algorithm>
@@ -62,6 +62,7 @@ void Intake::assume_earlier_writes(Region& region, Time age) {
 }
 
 void Intake::settle(Region& region) {
+  close_tabs(region);
   for (Inflow& inflow : region.inflows) settle(region, inflow);
   region.settled_at = server_.now();
 }
@@ -129,6 +130,8 @@ void Intake::accept(Region& region, Inflow& inflow, double expected) {
 double Intake::current_heap_bytes(const Region& region) {
   double bytes = region.heap_bytes;
   if (!region.accepting) return bytes;
+  for (std::size_t i = 0; region.has_open_tabs && i < region.tabs.size(); ++i)
+    bytes += static_cast<double>(region.heap_bytes_on_tab(i));
   for (const Inflow& inflow : region.inflows) {
     Channel& channel = *inflow.channel;
     gate_.update(channel);
@@ -235,27 +238,9 @@ void Intake::review(Region& region) {
   plan(region);
 }
 
-// HBase looks at a memstore only between batches, so the review waits for the rest of this one.
-void Intake::notice_row(Region& region, Store& store) {
-  if (store.memstore.empty()) {
-    store.memstore.oldest_edit = server_.now();
-    store.memstore.oldest_sequence_id = region.sequence_id;
-    server_.flusher().plan_periodic(region);
-  }
-  if (region.heap_bytes > region.watched_heap_bytes + kLargestBatchBytes) {
-    review(region);
-  } else if (region.heap_bytes > region.watched_heap_bytes || !region.inflows.empty()) {
-    set_fill_timer(region, server_.now());
-  }
-  if (gate_.overrun()) {
-    gate_.check_levels();
-  } else if (gate_.passed_a_level() || gate_.has_streams()) {
-    server_.set_alarm(Alarm::kLevels, server_.now());
-  }
-}
-
 void Intake::begin_interval() {
   ++interval_;
+  batch_before_interval_ = batch_number(std::min(server_.now(), kLastNumberedBatch));
   gate_.begin_interval();
 }
 

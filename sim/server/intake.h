@@ -1,11 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
+#include <utility>
 #include <vector>
 
 #include "sim/server/gate.h"
 #include "sim/server/region.h"
 #include "sim/server/timers.h"
+#include "sim/settings/server_settings.h"
 
 namespace splitsim {
 
@@ -37,23 +40,36 @@ class Intake {
   void plan(Region& region);
   void stop_accepting(Region& region);
 
-  // One replayed row for a region that accepts, on a server that holds no writes. The caller has
-  // put it in the store's `rows`. `writes` is 0 for the further cells of one write.
-  void add_row(Region& region, Store& store, const Load& load, double writes, Time now) {
-    const double batches = region.last_batch != now ? 1 : 0;
-    region.last_batch = now;
-    region.sequence_id += batches;
-    region.hosted->tally.writes += writes;
-    count_writes(region, writes, 0);
-    gate_.add_logged(wal_bytes(load, batches));
-    const bool first = store.memstore.empty();
-    add_to_memstore(region, store, load, 1);
-    store.memstore.newest_edit = now;
-    if (first || region.heap_bytes > region.watched_heap_bytes || gate_.passed_a_level() ||
-        gate_.has_streams()) {
-      notice_row(region, store);
-    }
+  // One replayed row for a region that accepts, on a server that holds no writes. The region's tabs
+  // must be closed, and the caller has put the row in the store's `rows`.
+  void add_row(Region& region, Store& store, const RowLoad& row);
+  // Lets the stores that have rows take more on their tabs, until the region is settled.
+  void open_tabs(Region& region) const;
+  void close_tabs(Region& region) {
+    if (region.has_open_tabs) close_open_tabs(region);
   }
+  // The same as add_row(), for a row that comes now, with a batch. False if the tab cannot take it.
+  // look_at_levels() must follow if the gate needs it.
+  [[gnu::always_inline]] bool add_to_tab(RowTab* tabs, std::size_t store, const RowLoad& row,
+                                         Time now) {
+    RowTab& tab = tabs[store];
+    if (row.heap_bytes > tab.room || tab.cells + row.cells > kMostOnTab || now > kLastNumberedBatch)
+      return false;
+    const std::uint32_t batch = batch_number(now);
+    const int batches = std::exchange(tabs->last_batch_of_region, batch) != batch ? 1 : 0;
+    const bool new_interval = std::exchange(tab.last_batch, batch) <= batch_before_interval_;
+    tab.writes_before_interval = new_interval ? tab.writes : tab.writes_before_interval;
+    tab.room -= row.heap_bytes;
+    tab.data_bytes += row.data_bytes;
+    tab.key_bytes += row.key_bytes;
+    tab.cells += row.cells;
+    tab.rows += 1;
+    tab.writes += row.writes;
+    tab.batches += batches;
+    take_in(*tab.hosted, row, batches);
+    return true;
+  }
+  void look_at_levels();
   // The region refused a row on this attempt, counted from 0.
   void refuse_row(Region& region, int attempt);
 
@@ -75,6 +91,23 @@ class Intake {
   double writes_in_interval(Region& region);
 
  private:
+  static constexpr std::int64_t kMostOnTab = std::numeric_limits<std::uint16_t>::max();
+  static constexpr Time kLastNumberedBatch =
+      kBatchPeriod * std::numeric_limits<std::uint32_t>::max();
+
+  static std::uint32_t batch_number(Time time) {
+    return static_cast<std::uint32_t>(static_cast<std::uint64_t>(time) / kBatchPeriod);
+  }
+  // The server's share of a replayed row, which is never put off, and then the region's.
+  void take_in(HostedTable& hosted, const RowLoad& row, int batches) {
+    hosted.tally.writes += row.writes;
+    gate_.add_logged(static_cast<double>(wal_bytes(row.data_bytes, row.cells, std::int64_t{batches})));
+    gate_.add_heap(static_cast<double>(row.heap_bytes));
+  }
+  static void enter_rows(Region& region, Store& store, const RowLoad& rows, int batches,
+                         Time newest);
+  void close_open_tabs(Region& region);
+
   void add_to_memstore(Region& region, Store& store, const Load& load, double writes) {
     store.memstore.heap_bytes += writes * load.heap_bytes;
     store.memstore.data_bytes += writes * load.data_bytes;
@@ -96,7 +129,6 @@ class Intake {
   double first_live_write(const Stream& stream) const;
   void book(Inflow& inflow, double writes);
   void refuse(Region& region, double writes);
-  void notice_row(Region& region, Store& store);
   void review(Region& region);
   void set_fill_timer(Region& region, Time send_time);
   void begin_stall(Region& region);
@@ -108,6 +140,7 @@ class Intake {
   RegionServer& server_;
   Gate& gate_;
   std::uint32_t interval_ = 0;
+  std::uint32_t batch_before_interval_ = 0;
   Timers fills_;  // in the gate's send time
   std::vector<Region*> refusing_;
   std::vector<Growth> terms_;

@@ -46,10 +46,10 @@ double write_rate(const Region& region, Time now) {
   double rate = 0;
   for (const Inflow& inflow : region.inflows)
     rate += inflow.share.fraction * inflow.stream().pace().rate_at(now);
-  const bool replayed = region.last_batch != -1;
-  return replayed ? std::max(rate, region.writes /
-                                       to_seconds(std::max(kBatchPeriod, now - region.opened)))
-                  : rate;
+  if (region.last_batch == -1) return rate;
+  double writes = region.writes;
+  for (const RowTab& tab : region.tabs) writes += tab.writes;
+  return std::max(rate, writes / to_seconds(std::max(kBatchPeriod, now - region.opened)));
 }
 
 }  // namespace splitsim

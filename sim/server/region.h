@@ -10,6 +10,7 @@
 
 #include "sim/event.h"
 #include "sim/server/inflow.h"
+#include "sim/server/row_tab.h"
 #include "sim/storage/store.h"
 #include "sim/table.h"
 #include "sim/tally.h"
@@ -20,6 +21,7 @@ class RegionServer;
 
 // One table's presence on one server. It shares no cache line with another server's.
 struct alignas(64) HostedTable {
+  RegionServer* server = nullptr;
   Tally tally;
   int index = 0;
   int online_regions = 0;
@@ -39,7 +41,6 @@ enum class RegionState : std::uint8_t {
 // A set of a region's stores, one bit each.
 using StoreSet = std::uint64_t;
 constexpr StoreSet kAllStores = ~StoreSet{0};
-constexpr std::size_t kMostFamilies = 64;
 
 // The Flusher's state for one region.
 struct FlushState {
@@ -70,7 +71,6 @@ struct FlushState {
 // A region from one open to its close, on one server. Opening it again makes a new object, and the
 // old one stays behind to point the way. Only its own server's thread touches it.
 struct alignas(64) Region {
-  // What every replayed row touches comes first, to share a cache line.
   RegionServer* server = nullptr;
   HostedTable* hosted = nullptr;
   std::vector<Store> stores;
@@ -84,6 +84,8 @@ struct alignas(64) Region {
   RegionState state = RegionState::kOpen;
   bool accepting = true;
   bool oversized = false;
+  bool has_open_tabs = false;  // so the figures above lack their rows
+  std::vector<RowTab> tabs;    // one for each store; they outlast the stores
 
   // Once it is replaced. Both are the same unless it was split.
   struct Heirs {
@@ -129,6 +131,10 @@ struct alignas(64) Region {
   const TableSettings& settings() const { return table->settings; }
   const KeyRange& range() const { return info->range; }
   bool starts_work() const { return state <= RegionState::kOrderedToClose; }
+
+  std::int64_t heap_bytes_on_tab(std::size_t store) const {
+    return stores[store].memstore.room_of_tab - tabs[store].room;
+  }
 
   std::int64_t store_bytes() const {
     std::int64_t sum = 0;

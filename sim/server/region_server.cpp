@@ -99,6 +99,7 @@ Region& RegionServer::open(const Table& table, RegionRef info,
   region.server = this;
   region.hosted = &hosted_[table.index];
   region.hosted->index = table.index;
+  region.hosted->server = this;
   region.table = table.definition;
   region.info = std::move(info);
   region.opened = region.accepting_changed = region.settled_at = now_;
@@ -118,6 +119,8 @@ Region& RegionServer::open(const Table& table, RegionRef info,
   reports_.push_back({&region, 0, region.info->created, now_, table.index});
 
   region.stores = std::vector<Store>(region.settings().families.size());
+  region.tabs.resize(region.stores.size());
+  for (RowTab& tab : region.tabs) tab.hosted = region.hosted;
   files.resize(region.stores.size());
   for (std::size_t i = 0; i < region.stores.size(); ++i) {
     Store& store = region.stores[i];

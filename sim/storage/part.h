@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <string_view>
 
@@ -52,6 +53,17 @@ class Part {
   Cells cells_;
   Time oldest_ = kNever;
   Time newest_ = -kNever;
+};
+
+// A part that grows in a memstore, as rows are replayed.
+class RowPart : public Part {
+ public:
+  // Of rows that came by `time`, and after all earlier ones. The first must come alone.
+  void count(const Cells& rows, Time time) {
+    cells_ += rows;
+    oldest_ = std::min(oldest_, time);
+    newest_ = time;
+  }
 };
 
 }  // namespace splitsim

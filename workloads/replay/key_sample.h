@@ -32,7 +32,7 @@ struct SampledWrite {
   std::uint64_t cell_hash() const { return key_hash + column * 0x9E3779B97F4A7C15; }
   bool is_plain_put() const { return (column | static_cast<std::uint32_t>(kind)) == 0; }
   // A write that names no column has those of its workload.
-  double cells(int columns) const {
+  int cells(int columns) const {
     return is_plain_put() || (column == 0 && kind == CellKind::kDeleteColumn) ? columns : 1;
   }
 };
@@ -42,17 +42,17 @@ class KeySample {
  public:
   std::size_t size() const { return count_; }
 
-  // It is thinned above `most` writes, and so takes no room for more.
-  void add(const SampledWrite& write, std::size_t most) {
-    const Header header{write.key_hash,
-                        static_cast<std::uint64_t>(write.time) << kKeySizeBits | write.key.size(),
-                        static_cast<float>(write.data_bytes),
-                        write.column << kKindBits | static_cast<std::uint32_t>(write.kind)};
-    const std::size_t length = sizeof header + write.key.size();
-    if (used_ + length > capacity_) grow(length, most);
+  // It is thinned above `most()` writes, and so takes no room for more.
+  template <class Most>
+  [[gnu::always_inline]] void add(const SampledWrite& write, Most most) {
+    const std::size_t length = sizeof(Header) + write.key.size();
+    if (used_ + length > capacity_) grow(length, most());
     char* const place = bytes_.get() + std::exchange(used_, used_ + length);
-    std::memcpy(place, &header, sizeof header);
-    std::memcpy(place + sizeof header, write.key.data(), write.key.size());
+    new (place) Header{write.key_hash,
+                       static_cast<std::uint64_t>(write.time) << kKeySizeBits | write.key.size(),
+                       static_cast<float>(write.data_bytes),
+                       write.column << kKindBits | static_cast<std::uint32_t>(write.kind)};
+    std::memcpy(place + sizeof(Header), write.key.data(), write.key.size());
     ++count_;
   }
 
@@ -106,7 +106,7 @@ class KeySample {
   static constexpr int kKeySizeBits = 15;
   static constexpr int kKindBits = 32 - kColumnBits;
 
-  struct Header {
+  struct [[gnu::packed]] Header {
     std::uint64_t key_hash;
     std::uint64_t time_and_key_size;
     float data_bytes;

@@ -16,7 +16,7 @@ RegionMap::RegionMap(Cluster& cluster, std::optional<int> table)
     std::vector<std::string_view> boundaries;
     for (Region* region : cluster.regions_of(index)) {
       if (!places.empty()) boundaries.emplace_back(region->range().start);
-      places.push_back({region, static_cast<std::uint16_t>(region->range().shared_prefix()),
+      places.push_back({region, region->tabs.data(), static_cast<std::uint16_t>(region->range().shared_prefix()),
                         static_cast<std::uint8_t>(lane_of_server(region->server->index()))});
     }
     regions_ += places.size();
@@ -28,7 +28,7 @@ void RegionMap::route(RoutedBlock& block) const {
   block.departures = departures_;
   for (RoutedBlock::Lane& lane : block.lanes) {
     lane.rows.clear();
-    lane.sent = lane.fetched = 0;
+    lane.sent = 0;
   }
   const std::span<const TraceRow> rows = block.source->live();
   std::array<std::string_view, KeyRouter::kBatch> keys;
@@ -44,16 +44,14 @@ void RegionMap::route(RoutedBlock& block) const {
     map.router.find(std::span(keys).first(count), ranges);
     for (std::size_t i = 0; i < count; ++i) {
       const Place& place = map.places[ranges[i]];
-      block.lanes[place.lane].rows.push_back({rows[first + i], place.region,
-                                              key_word(keys[i], place.shared_prefix),
-                                              block.first_number + first + i});
+      block.lanes[place.lane].rows.emplace_back(rows[first + i], place.region, place.tabs,
+                                                place.shared_prefix, first + i);
     }
   }
 }
 
 void reroute(RoutedRow& row, Region& holder) {
-  row.region = &holder;
-  row.key_word = key_word(row.key(), holder.range().shared_prefix());
+  row = {row, &holder, holder.tabs.data(), holder.range().shared_prefix(), row.index};
 }
 
 }  // namespace splitsim

@@ -25,6 +25,7 @@ class RegionMap {
  private:
   struct Place {
     Region* region;
+    RowTab* tabs;
     std::uint16_t shared_prefix;
     std::uint8_t lane;
   };

@@ -11,7 +11,6 @@ namespace {
 // The samples' budget is enforced after each round. The blocks matter only for very long rows.
 constexpr std::size_t kRowsPerRound = 32'768;
 constexpr std::size_t kBlocksPerRound = 64;
-constexpr std::size_t kRowsPerFetch = 64;
 // Clients' memory is finite too. Beyond this, a refused row fails at once.
 constexpr std::int64_t kMostWaitingRows = 4'000'000;
 
@@ -26,8 +25,10 @@ std::vector<TableNames> names_of_tables(const Cluster& cluster) {
   return tables;
 }
 
-std::span<const TraceRow> due_by(std::span<const TraceRow> rows, Time time) {
-  return {rows.begin(), std::ranges::upper_bound(rows, time, {}, &TraceRow::time)};
+template <class Row>
+std::span<Row> due_by(std::span<Row> rows, Time time) {
+  if (rows.empty() || rows.back().time <= time) return rows;
+  return {rows.begin(), std::ranges::upper_bound(rows, time, {}, &Row::time)};
 }
 
 }  // namespace
@@ -84,7 +85,7 @@ void Replay::hand_on_strays(RoutedBlock& block) {
     detours_[index].rows += lane.unsent().size() / 8;
     const auto unsent = lane.rows.begin() + static_cast<std::ptrdiff_t>(lane.sent);
     for (auto& [server, strays] : take_strays(lane.rows, unsent, lane.rows.end(), index))
-      merge_strays(block.lanes[lane_of_server(server)].rows, strays, &RoutedRow::number);
+      merge_strays(block.lanes[lane_of_server(server)].rows, strays, &RoutedRow::index);
   }
 }
 
@@ -111,10 +112,16 @@ RowSource::Round Replay::begin_round(Time time) {
   return round;
 }
 
+std::span<RoutedRow> Replay::ready_rows(RoutedBlock& block, std::size_t lane) const {
+  const std::span<RoutedRow> rows = block.lanes[lane].unsent();
+  const std::uint64_t ready = ready_ - std::min(ready_, block.first_number);
+  if (rows.empty() || rows.back().index < ready) return rows;
+  return {rows.begin(), std::ranges::lower_bound(rows, ready, {}, &RoutedRow::index)};
+}
+
 Time Replay::next_time(std::size_t lane) const {
   for (const auto& block : blocks_) {
-    const std::span<const RoutedRow> rows = block->lanes[lane].unsent();
-    if (!rows.empty() && rows[0].number < ready_)
+    if (const auto rows = ready_rows(*block, lane); !rows.empty())
       return std::min(rows[0].time, waiting_[lane].next_time());
   }
   return waiting_[lane].next_time();
@@ -123,23 +130,18 @@ Time Replay::next_time(std::size_t lane) const {
 void Replay::send_until(std::size_t lane, Time time) {
   WaitingRows& waiting = waiting_[lane];
   for (const auto& block : blocks_) {
-    RoutedBlock::Lane& own = block->lanes[lane];
-    const std::span<RoutedRow> rows = own.rows;
-    std::size_t i = own.sent;
-    for (; i < rows.size() && rows[i].time <= time && rows[i].number < ready_; ++i) {
-      if (i >= own.fetched) {
-        own.fetched = std::min(rows.size(), i + kRowsPerFetch);
-        RowWriter::prefetch_for(rows.subspan(i, own.fetched - i));
-      }
-      RoutedRow& row = rows[i];
-      while (waiting.next_time() <= row.time) waiting.retry();
-      const Region* const named = row.region;
-      if (!writer_.offer(row)) [[unlikely]]
-        waiting.add(row, rows_may_wait_);
-      if (row.region != named) [[unlikely]]
-        ++detours_[lane].rows;
+    std::span<RoutedRow> rows = due_by(ready_rows(*block, lane), time);
+    block->lanes[lane].sent += rows.size();
+    while (!rows.empty()) {
+      while (waiting.next_time() <= rows[0].time) waiting.retry();
+      const std::size_t on_tabs = writer_.put_on_tabs(due_by(rows, waiting.next_time() - 1));
+      rows = rows.subspan(on_tabs);
+      if (rows.empty() || waiting.next_time() <= rows[0].time) continue;
+      const Region* const named = rows[0].region;
+      if (!writer_.offer(rows[0])) waiting.add(rows[0], rows_may_wait_);
+      detours_[lane].rows += rows[0].region != named ? 1 : 0;
+      rows = rows.subspan(1);
     }
-    own.sent = i;
   }
   while (waiting.next_time() <= time) waiting.retry();
 }
@@ -162,7 +164,11 @@ void Replay::end_round(Time time) {
   std::size_t detours = 0;
   for (const Count& count : detours_) detours += count.rows;
   if (detours > detours_worth_a_map_) feed_.route_by(map_regions());
-  budget_.enforce(cluster_.workers());
+  budget_.enforce(cluster_.workers(), [this] {
+    cluster_.for_each_server([](RegionServer& server) {
+      for (Region* region : server.regions()) server.intake().close_tabs(*region);
+    });
+  });
 }
 
 std::vector<std::string> Replay::warnings() {

@@ -38,6 +38,7 @@ class Replay final : public RowSource {
 
   bool open_block();
   std::span<const TraceRow> unsent_rows(const RoutedBlock& block) const;
+  std::span<RoutedRow> ready_rows(RoutedBlock& block, std::size_t lane) const;
   void hand_on_strays(RoutedBlock& block);
   std::shared_ptr<const RegionMap> map_regions();
 

@@ -12,13 +12,28 @@
 namespace splitsim {
 
 struct Region;
+struct RowTab;
+
+// The upper half of a key's first word after the bytes that all keys of its region share.
+inline std::uint32_t half_word(std::string_view key, std::size_t shared_prefix) {
+  return static_cast<std::uint32_t>(key_word(key, shared_prefix) >> 32);
+}
 
 // A row with the region that a client's cache names for it. It has all that most rows need, so
 // that a lane reads nothing but its own rows, one after another.
 struct RoutedRow : TraceRow {
+  RoutedRow(const TraceRow& row, Region* holder, RowTab* holders_tabs, std::size_t shared_prefix,
+            std::size_t place)
+      : TraceRow(row),
+        region(holder),
+        tabs(holders_tabs),
+        word(half_word(row.key(), shared_prefix)),
+        index(static_cast<std::uint32_t>(place)) {}
+
   Region* region;
-  std::uint64_t key_word;  // after the bytes that all keys of the region share
-  std::uint64_t number;    // among all that the trace plays
+  RowTab* tabs;
+  std::uint32_t word;
+  std::uint32_t index;  // in its block
 };
 
 // A block whose rows are dealt to the lanes of their regions' servers.
@@ -26,14 +41,13 @@ struct RoutedBlock {
   struct alignas(64) Lane {
     std::vector<RoutedRow> rows;
     std::size_t sent = 0;
-    std::size_t fetched = 0;  // the rows whose memory has been asked for
 
     std::span<RoutedRow> unsent() { return std::span(rows).subspan(sent); }
   };
 
   std::array<Lane, kLanes> lanes;
   std::unique_ptr<RowBlock> source;
-  std::uint64_t first_number = 0;
+  std::uint64_t first_number = 0;  // of its first row, among all that the trace plays
   Departures departures{};  // those that the lanes allow for
 };
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <memory>
 
+#include "workloads/replay/region_map.h"
+
 namespace splitsim {
 namespace {
 
@@ -13,14 +15,16 @@ double rows_like(const Content& earlier, const Region& region) {
                                         (cells.data_bytes + 1));
 }
 
-const Store* store_of(const RoutedRow& row) {
-  const std::vector<Store>& stores = row.region->stores;
-  return stores.empty() ? nullptr : &stores[row.family];
+SampledWrite write_of(const TraceRow& row, double data_bytes) {
+  return {row.key_hash, row.time, data_bytes, row.key(), row.column, row.kind};
 }
 
-const SampledPart* part_of(const RoutedRow& row) {
-  const Store* store = store_of(row);
-  return store == nullptr ? nullptr : static_cast<const SampledPart*>(store->memstore.rows.get());
+const RowTab& tab_of(const RoutedRow& row) { return row.tabs[row.family]; }
+
+// Null unless the row may be sampled.
+const SampledPart* sampling_part(const RoutedRow& row) {
+  const RowTab& tab = tab_of(row);
+  return SampledPart::may_sample(tab, row.key_hash) ? static_cast<SampledPart*>(tab.part) : nullptr;
 }
 
 }  // namespace
@@ -33,29 +37,61 @@ RowWriter::RowWriter(const WorkloadSpec& workload, const Cluster& cluster, Sampl
                                       .definition->settings.families[workload.shape.family]
                                       .name)),
       heap_(cluster.spec().settings.heap_layout),
-      budget_(budget) {}
-
-// A row needs its region, store, part and sample, and each holds the address of the next.
-void RowWriter::prefetch_for(std::span<const RoutedRow> rows) {
-  for (const RoutedRow& row : rows) prefetch_lines<2>(row.region);
-  for (const RoutedRow& row : rows) prefetch(store_of(row));
-  for (const RoutedRow& row : rows) {
-    if (const SampledPart* part = part_of(row)) part->prefetch_fields();
-  }
-  for (const RoutedRow& row : rows) {
-    if (const SampledPart* part = part_of(row)) part->prefetch_for(row.key_hash, row.key_data);
+      budget_(budget) {
+  for (const Table& table : cluster.tables()) {
+    std::vector<std::int64_t>& overheads = cell_overheads_.emplace_back();
+    for (const FamilySettings& family : table.definition->settings.families)
+      overheads.push_back(kCellOverhead + std::ssize(family.name));
   }
 }
 
-// HBase turns the delete of a row into a marker for each family.
-void RowWriter::add_markers(RoutedRow row) const {
-  std::vector<Store>& stores = row.region->stores;
-  if (row.kind == CellKind::kDeleteFamily || has_family_)
-    return add_cell(stores[row.family], row, 0);
-  for (Store& store : stores) {
-    add_cell(store, row, 0);
-    row.continues_write = true;
+[[gnu::always_inline]] inline RowLoad RowWriter::load_of(const TraceRow& row) const {
+  const std::int64_t column_bytes =
+      row.kind > CellKind::kDeleteColumn
+          ? 0
+          : (row.column != 0 ? row.qualifier_size : qualifier_bytes_) + row.value_size;
+  const std::int64_t cell_bytes = cell_overheads_[row.table][row.family] + column_bytes +
+                                  row.key_size - (row.is_copy ? std::int64_t{kCopySuffixBytes} : 0);
+  const std::int64_t cells = write_of(row, 0).cells(columns_);
+  return {cells, cells * cell_bytes, cells * heap_.heap_bytes(cell_bytes), cells * row.key_size,
+          row.continues_write ? 0 : 1};
+}
+
+bool RowWriter::offer(RoutedRow& row) const {
+  // The server of a region that is gone is left alone, so that a map's age changes nothing.
+  while (true) {
+    if (row.region->state != RegionState::kReplaced) row.region->server->run_before(row.time);
+    if (row.region->state != RegionState::kReplaced) break;
+    reroute(row, row.region->heir_of(row.key()));
   }
+  Region& region = *row.region;
+  if (!region.accepting || region.server->gate().holding()) return false;
+  region.server->intake().close_tabs(region);
+  if (row.kind != CellKind::kDeleteRow || has_family_) {
+    add_cell(row);
+  } else {
+    // HBase turns the delete of a row into a marker for each family.
+    RoutedRow marker = row;
+    for (marker.family = 0; marker.family < region.stores.size(); ++marker.family) {
+      add_cell(marker);
+      marker.continues_write = true;
+    }
+  }
+  region.server->intake().open_tabs(region);
+  return true;
+}
+
+void RowWriter::add_cell(const RoutedRow& row) const {
+  Store& store = row.region->stores[row.family];
+  RowSieve& sieve = row.tabs[row.family];
+  if (!store.memstore.rows) {
+    start_memstore(*row.region, store);
+    static_cast<SampledPart&>(*store.memstore.rows).start_sieve(sieve);
+  }
+  const RowLoad load = load_of(row);
+  static_cast<SampledPart&>(*store.memstore.rows)
+      .add(write_of(row, static_cast<double>(load.data_bytes)), sieve);
+  row.region->server->intake().add_row(*row.region, store, load);
 }
 
 void RowWriter::start_memstore(const Region& region, Store& store) const {
@@ -65,6 +101,44 @@ void RowWriter::start_memstore(const Region& region, Store& store) const {
       std::make_unique<SampledPart>(budget_, region.range(), columns_, store.family->max_versions);
   if (last_flushed != nullptr) part->expect_rows(rows_like(*last_flushed, region));
   store.memstore.rows = std::move(part);
+}
+
+[[gnu::always_inline]] inline bool RowWriter::put_on_tab(const RoutedRow& row) const {
+  RowTab& tab = row.tabs[row.family];
+  // A closed tab may be of a region that is gone, whose server is another thread's.
+  if (tab.part == nullptr || row.kind != CellKind::kPut) [[unlikely]]
+    return false;
+  RegionServer& server = *tab.hosted->server;
+  server.run_before(row.time);
+  const RowLoad load = load_of(row);
+  if (server.gate().holding() || !server.intake().add_to_tab(row.tabs, row.family, load, row.time))
+      [[unlikely]]
+    return false;
+  const SampledWrite write = write_of(row, static_cast<double>(load.data_bytes));
+  if (!SampledPart::skips(tab, write, row.word)) {
+    auto& part = static_cast<SampledPart&>(*tab.part);
+    if (part.look_at(write, tab)) [[unlikely]] {
+      server.intake().close_tabs(*row.region);
+      part.thin(tab);
+      server.intake().open_tabs(*row.region);
+    }
+  }
+  if (server.gate().needs_a_look()) [[unlikely]]
+    server.intake().look_at_levels();
+  return true;
+}
+
+// A sampled row needs its tab, part and sample, and each holds the address of the next.
+std::size_t RowWriter::put_on_tabs(std::span<const RoutedRow> rows) const {
+  constexpr std::size_t kAhead = 8;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (i + 3 * kAhead < rows.size()) {
+      prefetch(&rows[i] + 6 * kAhead);
+      prefetch(&tab_of(rows[i + 3 * kAhead]));
+    }
+    if (!put_on_tab(rows[i])) return i;
+  }
+  return rows.size();
 }
 
 }  // namespace splitsim

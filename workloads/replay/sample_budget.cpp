@@ -29,7 +29,7 @@ void SampleBudget::leave(std::size_t ticket) {
   free_tickets_.push_back(ticket);
 }
 
-void SampleBudget::thin_parts(Workers& workers) {
+void SampleBudget::thin_parts(Workers& workers, const std::function<void()>& count_rows) {
   is_short_ = true;
   std::vector<SampledPart*> large;
   std::vector<std::size_t> sizes;
@@ -52,6 +52,7 @@ void SampleBudget::thin_parts(Workers& workers) {
   per_part_ = std::min(per_part_, sizes.empty() ? kLeastWritesPerPart : std::ranges::max(sizes));
   while (per_part_ > kLeastWritesPerPart && used_at(per_part_) > allowed_ / 10 * 9)
     per_part_ = std::max(kLeastWritesPerPart, per_part_ / 10 * 9);
+  if (!large.empty()) count_rows();
   workers.for_each(large.size(), [&](std::size_t i) {
     if (sizes[i] > per_part_) large[i]->thin();
   });

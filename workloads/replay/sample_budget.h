@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstddef>
+#include <functional>
 #include <mutex>
 #include <vector>
 
@@ -22,8 +23,9 @@ class SampleBudget {
   std::size_t writes_per_part() const { return per_part_; }
   bool is_short() const { return is_short_; }
   // Thins the largest parts if all together are over the budget. No part may be in use.
-  void enforce(Workers& workers) {
-    if (used_ > allowed_) thin_parts(workers);
+  // `count_rows` must bring the totals of all parts up to date.
+  void enforce(Workers& workers, const std::function<void()>& count_rows) {
+    if (used_ > allowed_) thin_parts(workers, count_rows);
   }
 
   // Gives the ticket for leave().
@@ -32,7 +34,7 @@ class SampleBudget {
   void recount(std::size_t writes_before, std::size_t writes) { used_ += writes - writes_before; }
 
  private:
-  void thin_parts(Workers& workers);
+  void thin_parts(Workers& workers, const std::function<void()>& count_rows);
 
   std::size_t allowed_;
   std::size_t per_part_ = 65536;

@@ -73,7 +73,27 @@ void SampledPart::recount() {
   review_above_ = std::min(counted_ + kWritesPerReview, thin_above());
 }
 
-void SampledPart::review() { sample_.size() > thin_above() ? thin() : recount(); }
+bool SampledPart::review() {
+  recount();
+  return sample_.size() > thin_above();
+}
+
+void SampledPart::set_sieve(RowSieve& sieve) const {
+  sieve.first_word = static_cast<std::uint32_t>(first_word_ >> 32);
+  sieve.last_word = static_cast<std::uint32_t>(last_word_ >> 32);
+  sieve.hash_limit = static_cast<std::uint8_t>(hash_limit_ >> kBitsBelowSieve);
+}
+
+void SampledPart::leave_out(std::string_view key, std::uint64_t cell_hash, RowSieve& sieve) {
+  repeats_seen_ |= std::exchange(sieve.last_skipped_cell, cell_hash) == cell_hash;
+  widen_ends(key);
+  set_sieve(sieve);
+}
+
+void SampledPart::thin(RowSieve& sieve) {
+  thin();
+  set_sieve(sieve);
+}
 
 void SampledPart::widen_ends(std::string_view key, std::uint64_t word) const {
   if (word < first_word_ || (word == first_word_ && (first_.empty() || key < first_))) {

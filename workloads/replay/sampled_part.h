@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "sim/server/row_tab.h"
 #include "sim/storage/part.h"
 #include "workloads/replay/key_sample.h"
 #include "workloads/replay/sample_budget.h"
@@ -16,7 +17,7 @@ namespace splitsim {
 // preserves overwrites as a sample of writes would not. While the limit has not fallen, all is
 // exact. After that, the first and last row are exact until a split, expiry or a delete cuts the
 // part, and the totals are exact unless keys repeat.
-class alignas(64) SampledPart final : public Part {
+class alignas(64) SampledPart final : public RowPart {
  public:
   SampledPart(SampleBudget& budget, const KeyRange& range, int columns, int versions);
   SampledPart(const SampledPart& other);
@@ -26,44 +27,51 @@ class alignas(64) SampledPart final : public Part {
   // For a part that is still empty: once the budget is short, it samples thinly from the start.
   void expect_rows(double rows);
 
-  void prefetch_fields() const { prefetch_lines<2>(this); }
-  // What only a sampled key needs. For another it fetches what is there already, to spare a branch.
-  void prefetch_for(std::uint64_t key_hash, const char* key) const {
-    const std::uintptr_t sampled = key_hash <= hash_limit_ ? ~std::uintptr_t{0} : 0;
-    const auto here = reinterpret_cast<std::uintptr_t>(this);
-    const auto either = [=](const void* wanted) {
-      return reinterpret_cast<const void*>(
-          here ^ ((here ^ reinterpret_cast<std::uintptr_t>(wanted)) & sampled));
-    };
-    prefetch(either(&review_above_));
-    prefetch(either(key));
-    prefetch_lines<2>(either(sample_.end()));
+  // What look_at() needs of the part, and then of its sample.
+  void prefetch_fields() const { prefetch(&hash_limit_); }
+  void prefetch_sample() const { prefetch_lines<2>(sample_.end()); }
+
+  void start_sieve(RowSieve& sieve) const {
+    sieve.last_skipped_cell = 0;
+    sieve.knows_of_columns = false;
+    set_sieve(sieve);
+  }
+  // Writes must come in order of time, with keys in the range, and all with one sieve.
+  void add(const SampledWrite& write, RowSieve& sieve) {
+    count(cells_of(write), write.time);
+    if (look_at(write, sieve)) thin(sieve);
   }
 
-  // Writes must come in order of time, with keys in the range.
-  void add(const SampledWrite& write) { add(write, key_word(write.key, shared_prefix_)); }
-  // `word` is the key's, after the range's shared prefix.
-  [[gnu::always_inline]] void add(const SampledWrite& write, std::uint64_t word) {
+  // For a caller that counts writes by itself. Of the puts, the part need see only those that the
+  // sieve does not skip; `word` is the key's half_word().
+  static bool skips(RowSieve& sieve, const SampledWrite& put, std::uint32_t word) {
+    const bool matters = may_sample(sieve, put.key_hash) | (word <= sieve.first_word) |
+                         (word >= sieve.last_word) | (put.cell_hash() == sieve.last_skipped_cell) |
+                         ((put.column != 0) & !sieve.knows_of_columns);
+    if (!matters) sieve.last_skipped_cell = put.cell_hash();
+    return !matters;
+  }
+  static bool may_sample(const RowSieve& sieve, std::uint64_t key_hash) {
+    return key_hash >> kBitsBelowSieve <= sieve.hash_limit;
+  }
+  // True if thin() must follow.
+  [[gnu::always_inline]] bool look_at(const SampledWrite& write, RowSieve& sieve) {
     if (!write.is_plain_put()) {
-      has_columns_ = true;
+      sieve.knows_of_columns = has_columns_ = true;
       has_markers_ |= write.kind != CellKind::kPut;
     }
-    cells_ += cells_of(write);
-    oldest_ = std::min(oldest_, write.time);
-    newest_ = write.time;
-    if (write.key_hash <= hash_limit_ || sample_.size() == 0) {
-      sample_.add(write, thin_above());
-      if (sample_.size() > review_above_) review();
-    } else {
-      repeats_seen_ |= write.cell_hash() == last_skipped_hash_;
-      last_skipped_hash_ = write.cell_hash();
-      if (word <= first_word_ || word >= last_word_) widen_ends(write.key, word);
+    if (write.key_hash > hash_limit_ && sample_.size() > 0) {
+      leave_out(write.key, write.cell_hash(), sieve);
+      return false;
     }
+    sample_.add(write, [this] { return thin_above(); });
+    return sample_.size() > review_above_ && review();
   }
 
   std::size_t sampled_writes() const { return sample_.size(); }
-  // Brings the sample well under the budget's share for a part.
+  // Brings the sample well under the budget's share for a part. All writes must be counted.
   void thin();
+  void thin(RowSieve& sieve);
 
   std::unique_ptr<Part> clone() const override { return std::make_unique<SampledPart>(*this); }
   std::unique_ptr<Part> within(const KeyRange& range, bool whole) const override;
@@ -77,6 +85,7 @@ class alignas(64) SampledPart final : public Part {
 
  private:
   static constexpr std::uint64_t kAllHashes = std::numeric_limits<std::uint64_t>::max();
+  static constexpr int kBitsBelowSieve = 56;
 
   struct SortedRow {
     std::uint64_t word;  // the first in which the part's keys differ
@@ -105,7 +114,9 @@ class alignas(64) SampledPart final : public Part {
   std::size_t thin_above() const {
     return std::max(budget_->writes_per_part(), thinned_to_ + thinned_to_ / 4);
   }
-  void review();
+  void leave_out(std::string_view key, std::uint64_t cell_hash, RowSieve& sieve);
+  void set_sieve(RowSieve& sieve) const;
+  bool review();
   void recount();
   void lower_limit(std::uint64_t limit);
   void drop_surplus_versions(const Retention& retention);
@@ -115,23 +126,22 @@ class alignas(64) SampledPart final : public Part {
   void drop_expired(const Retention& retention);
   const std::vector<SortedRow>& sorted() const;
 
-  // What every row touches ends with the sample, and fills two cache lines.
-  std::uint64_t hash_limit_ = kAllHashes;
-  mutable std::uint64_t first_word_ = kAllHashes;
-  mutable std::uint64_t last_word_ = 0;
-  std::uint64_t last_skipped_hash_ = 0;
   int columns_;
   std::uint16_t shared_prefix_;  // of all keys in the range
   bool repeats_seen_ = false;
-  bool has_columns_ : 1 =
-      false;  // a row may have several cells that are not versions of one another
+  bool has_columns_ : 1 = false;  // a row may have cells that are not versions of one another
   bool has_markers_ : 1 = false;
-  KeySample sample_;
 
-  std::size_t review_above_ = 0;
-  std::size_t thinned_to_ = 0;
+  // What a sampled write touches fills one cache line.
+  alignas(64) std::uint64_t hash_limit_ = kAllHashes;
+  KeySample sample_;
+  std::size_t review_above_;
   std::size_t counted_ = 0;  // the sample's size as the budget last heard it
   SampleBudget* budget_;
+
+  std::size_t thinned_to_ = 0;
+  mutable std::uint64_t first_word_ = kAllHashes;
+  mutable std::uint64_t last_word_ = 0;
   bool mixes_limits_ = false;           // absorbed parts were sampled more densely
   mutable std::size_t ends_cover_ = 0;  // the sample's size when the ends last took it in
   mutable Key first_;                   // empty until there is one
