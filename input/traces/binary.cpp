@@ -41,8 +41,10 @@ class BinaryTrace final : public TraceReader {
   bool is_text() const override { return false; }
 
   bool read_block(TraceBlock& block) override {
-    block.rows.clear();
-    if (ended_) return false;
+    if (ended_) {
+      block.clear();
+      return false;
+    }
     FrameHead head{};
     fill({reinterpret_cast<char*>(&head), sizeof head});
     if (head.length > limits::kFrameBytes) fail_at_frame();
@@ -54,7 +56,7 @@ class BinaryTrace final : public TraceReader {
       if (char more = 0; bytes_->read({&more, 1}) > 0)
         fail("has more bytes after its end; join traces with `splitsim convert`");
       ended_ = true;
-      return false;
+      return read_block(block);
     }
     if (!decode_frame(block, facts_)) fail_at_frame();
     if (facts_.clock == TraceFacts::Clock::kLocalDates) {

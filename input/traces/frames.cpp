@@ -50,6 +50,7 @@ void set_names(std::uint64_t column, std::uint64_t place, TraceRow& row) {
   row.qualifier_size = static_cast<std::uint16_t>(column >> kColumnBits);
   row.kind = static_cast<CellKind>(place & 3);
   row.continues_write = (place & 4) != 0;
+  row.is_copy = false;
   row.family = static_cast<std::uint8_t>(place >> 3);
   row.table = static_cast<std::uint16_t>(place >> 11);
 }
@@ -90,7 +91,8 @@ bool decode_rows(const Header& header, std::string_view bytes, const TraceFacts&
   }
   if (header.rows > bytes.size() || bytes.size() < header.rows * stride + kPadding) return false;
   const char* record = bytes.data();
-  const auto read = [&, least = header.least](Field field) {
+  const Fields least = header.least;
+  const auto read = [&](Field field) {
     std::uint64_t word = 0;
     std::memcpy(&word, record + offsets[field], sizeof word);
     return (word & masks[field]) + least[field];
@@ -98,16 +100,14 @@ bool decode_rows(const Header& header, std::string_view bytes, const TraceFacts&
   std::string_view keys = bytes.substr(header.rows * stride + kPadding);
   auto time = static_cast<std::uint64_t>(header.time_before);
   std::string_view key;
-  const auto name = [&](TraceRow& row) {
-    set_names(read(kColumn), read(kPlace), row);
-    return row.table < facts.tables.size() && row.family < facts.families.size();
-  };
   const bool names_vary = header.widths[kColumn] + header.widths[kPlace] > 0;
-  TraceRow alike;
-  if (header.rows > 0 && !name(alike)) return false;
-  rows.assign(header.rows, alike);
+  const std::size_t tables = facts.tables.size();
+  const std::size_t families = facts.families.size();
+  rows.resize(header.rows);
   for (TraceRow& row : rows) {
-    if (names_vary && !name(row)) return false;
+    set_names(names_vary ? read(kColumn) : least[kColumn],
+              names_vary ? read(kPlace) : least[kPlace], row);
+    if (row.table >= tables || row.family >= families) return false;
     time += read(kStep) - kNoStep;
     const std::uint64_t key_size = read(kKeySize);
     const std::uint64_t value_size = read(kValueSize);

@@ -57,8 +57,9 @@ class Intake {
       return false;
     const std::uint32_t batch = batch_number(now);
     const int batches = std::exchange(tabs->last_batch_of_region, batch) != batch ? 1 : 0;
-    const bool new_interval = std::exchange(tab.last_batch, batch) <= batch_before_interval_;
-    tab.writes_before_interval = new_interval ? tab.writes : tab.writes_before_interval;
+    // A product, as a branch would often be guessed wrong.
+    const int starts_interval = std::exchange(tab.last_batch, batch) <= batch_before_interval_;
+    tab.writes_before_interval += starts_interval * (tab.writes - tab.writes_before_interval);
     tab.room -= row.heap_bytes;
     tab.data_bytes += row.data_bytes;
     tab.key_bytes += row.key_bytes;

@@ -8,93 +8,96 @@
 namespace splitsim {
 namespace {
 
-// A map from hashes, with room for a number that is known beforehand.
-template <class Value>
-class HashSlots {
- public:
-  void reset(std::size_t most) { slots_.assign(std::bit_ceil(2 * most + 2), {}); }
-
-  Value& operator[](std::uint64_t hash) {
-    const std::size_t mask = slots_.size() - 1;
-    std::size_t at = hash & mask;
-    hash |= hash == 0 ? 1 : 0;
-    while (slots_[at].hash != 0 && slots_[at].hash != hash) at = (at + 1) & mask;
-    slots_[at].hash = hash;
-    return slots_[at].value;
-  }
-
- private:
-  struct Slot {
-    std::uint64_t hash;
-    Value value;
-  };
-  std::vector<Slot> slots_;
-};
-
 struct Seen {
   std::uint64_t row;
   std::uint64_t cell;
   Time time;
   CellKind kind;
+  int versions;  // of its column, from it on
 };
 
-const std::vector<Seen>& list_writes(const KeySample& sample) {
-  thread_local std::vector<Seen> writes;
-  writes.clear();
-  sample.for_each([&list = writes](const SampledWrite& write) {
-    list.push_back({write.key_hash, write.cell_hash(), write.time, write.kind});
+std::span<Seen> list_writes(const KeySample& sample) {
+  const std::span<Seen> writes = scratch<Seen>(sample.size());
+  Seen* next = writes.data();
+  sample.for_each([&next](const SampledWrite& write) {
+    *next++ = {write.key_hash, write.cell_hash(), write.time, write.kind, 0};
   });
   return writes;
 }
 
+// For each row or each cell, one of its writes. It is sparse, as a collision costs a wrong guess.
+template <std::uint64_t Seen::*kHash>
+class Index {
+ public:
+  explicit Index(std::span<const Seen> writes)
+      : writes_(writes), slots_(scratch<Slot>(std::bit_ceil(4 * writes.size() + 1))) {
+    std::ranges::fill(slots_, Slot{});
+  }
+
+  // The write that stands for this one's hash, or null.
+  const Seen* find(const Seen& write) { return named_by(slot_of(write)); }
+  // The same, and from now on it is this one.
+  const Seen* replace(const Seen& write) {
+    return named_by(std::exchange(slot_of(write), {static_cast<std::uint32_t>(&write - writes_.data() + 1)}));
+  }
+
+ private:
+  struct Slot {
+    std::uint32_t number;  // counted from 1
+  };
+
+  const Seen* named_by(Slot slot) const { return slot.number == 0 ? nullptr : &writes_[slot.number - 1]; }
+  Slot& slot_of(const Seen& write) {
+    const std::size_t mask = slots_.size() - 1;
+    std::size_t at = write.*kHash & mask;
+    while (slots_[at].number != 0 && named_by(slots_[at])->*kHash != write.*kHash) at = (at + 1) & mask;
+    return slots_[at];
+  }
+
+  std::span<const Seen> writes_;
+  std::span<Slot> slots_;
+};
+
 }  // namespace
 
-const Versions& count_versions(const KeySample& sample, bool has_columns) {
-  struct Column {
-    std::uint32_t oldest_so_far;
-    int versions;
-  };
-  thread_local Versions result;
-  thread_local HashSlots<Column> column_slots;
-  thread_local HashSlots<bool> rows;
-  Versions& versions = result;
-  HashSlots<Column>& columns = column_slots;
-  const std::vector<Seen>& writes = list_writes(sample);
-  versions.newer.resize(writes.size());
-  versions.rows = 0;
-  versions.most = 0;
-  columns.reset(writes.size());
-  if (has_columns) rows.reset(writes.size());
+Versions count_versions(const KeySample& sample, bool has_columns) {
+  const std::span<Seen> writes = list_writes(sample);
+  const std::span<int> newer = scratch<int>(writes.size());
+  Versions versions{newer};
+  Index<&Seen::cell> columns(writes);
   for (std::size_t index = writes.size(); index-- > 0;) {
-    const Seen& write = writes[index];
-    int newer = Versions::kMarker;
-    if (write.kind == CellKind::kPut) {
-      Column& column = columns[write.cell];
-      const bool same_time = column.versions > 0 && writes[column.oldest_so_far].time == write.time;
-      newer = same_time ? Versions::kSameTimestamp : column.versions++;
-      column.oldest_so_far = static_cast<std::uint32_t>(index);
+    Seen& write = writes[index];
+    if (write.kind != CellKind::kPut) {
+      newer[index] = Versions::kMarker;
+      continue;
     }
-    versions.newer[index] = newer;
-    versions.most = std::max(versions.most, newer + 1);
-    const bool new_row = has_columns ? !std::exchange(rows[write.row], true) : newer == 0;
-    versions.rows += new_row ? 1 : 0;
+    const Seen* const next = columns.replace(write);
+    const bool same_time = next != nullptr && next->time == write.time;
+    const int later = next != nullptr ? next->versions : 0;
+    newer[index] = same_time ? Versions::kSameTimestamp : later;
+    write.versions = later + (same_time ? 0 : 1);
+    versions.most = std::max(versions.most, write.versions);
+    versions.rows += next == nullptr ? 1 : 0;
+  }
+  if (has_columns) {
+    Index<&Seen::row> rows(writes);
+    versions.rows = static_cast<std::size_t>(std::ranges::count_if(
+        writes, [&rows](const Seen& write) { return rows.replace(write) == nullptr; }));
   }
   return versions;
 }
 
 std::vector<bool> find_deleted(const KeySample& sample) {
-  const std::vector<Seen>& writes = list_writes(sample);
+  const std::span<const Seen> writes = list_writes(sample);
   std::vector<bool> deleted(writes.size());
-  HashSlots<bool> rows;
-  HashSlots<bool> columns;
-  rows.reset(writes.size());
-  columns.reset(writes.size());
+  Index<&Seen::row> rows(writes);
+  Index<&Seen::cell> columns(writes);
   for (std::size_t index = writes.size(); index-- > 0;) {
     const Seen& write = writes[index];
     if (write.kind == CellKind::kPut) {
-      deleted[index] = rows[write.row] || columns[write.cell];
+      deleted[index] = rows.find(write) != nullptr || columns.find(write) != nullptr;
     } else {
-      (write.kind == CellKind::kDeleteColumn ? columns[write.cell] : rows[write.row]) = true;
+      write.kind == CellKind::kDeleteColumn ? columns.replace(write) : rows.replace(write);
     }
   }
   return deleted;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <utility>
 
 namespace splitsim {
@@ -13,9 +14,18 @@ KeyRouter::KeyRouter(std::vector<std::string_view> boundaries)
     nodes_[0].words = 1;
     words_ = {0};
     groups_ = {{}};
-    return;
   }
-  for (std::size_t index = 0; index < nodes_.size(); ++index) fill_node(index);
+  for (std::size_t index = 0; index < nodes_.size() && !boundaries_.empty(); ++index)
+    fill_node(index);
+  plant_root_tree();
+}
+
+// It holds each word but the first, less one, so that a search counts those that are not above.
+void KeyRouter::plant_root_tree() {
+  const std::size_t leaves = std::bit_ceil<std::size_t>(nodes_[0].words);
+  root_tree_.assign(leaves, ~std::uint64_t{0});
+  for (std::size_t rank = 1; rank < nodes_[0].words; ++rank)
+    root_tree_[(leaves + rank) >> (std::countr_zero(rank) + 1)] = words_[rank] - 1;
 }
 
 void KeyRouter::fill_node(std::size_t index) {
@@ -32,7 +42,7 @@ void KeyRouter::fill_node(std::size_t index) {
     const std::uint64_t word = key_word(boundaries_[begin], node.offset);
     while (end < node.end_boundary && key_word(boundaries_[end], node.offset) == word) ++end;
     words_.push_back(word);
-    groups_.push_back({begin, end, 0});
+    groups_.push_back({word, begin, end, 0});
     // A word that ends in a zero byte may stand for a shorter key, which only whole keys tell
     // apart.
     if (end - begin > 1 && (word & 0xFF) != 0) {
@@ -60,67 +70,66 @@ inline int KeyRouter::compare_shared_prefix(const Node& node, std::string_view k
       .compare(boundaries_[node.first_boundary].substr(node.compared, length));
 }
 
-// Here all have as many words left, so a few lanes at a time fit in registers.
-inline void KeyRouter::narrow_at_root(std::span<Lane> lanes) const {
-  constexpr std::size_t kAtOnce = 8;
-  const std::uint64_t* const words = words_.data();
-  for (; lanes.size() >= kAtOnce; lanes = lanes.subspan(kAtOnce)) {
-    std::array<const std::uint64_t*, kAtOnce> found;
-    found.fill(words);
-    for (std::size_t left = nodes_[0].words; left > 1; left -= left / 2) {
-#pragma GCC unroll kAtOnce
-      for (std::size_t i = 0; i < kAtOnce; ++i) {
-        const std::uint64_t* const middle = found[i] + left / 2;
-        found[i] = *middle <= lanes[i].word ? middle : found[i];
-      }
-    }
-#pragma GCC unroll kAtOnce
-    for (std::size_t i = 0; i < kAtOnce; ++i)
-      lanes[i].found = static_cast<std::uint32_t>(found[i] - words);
+// Level by level for all words, so that none waits for its last step.
+inline void KeyRouter::search_root(std::span<const std::uint64_t> words,
+                                   Batch<std::size_t>& found) const {
+  const std::uint64_t* const tree = root_tree_.data();
+  const std::size_t leaves = root_tree_.size();
+  found.fill(1);
+  for (std::size_t width = 1; width < leaves; width *= 2) {
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < words.size(); ++i)
+      found[i] = 2 * found[i] + (tree[found[i]] < words[i] ? 1 : 0);
   }
-  narrow(lanes, nodes_[0].words);
+  for (std::size_t& each : found) each -= leaves;
 }
 
-inline void KeyRouter::narrow(std::span<Lane> lanes, std::uint32_t most_words) const {
+inline void KeyRouter::narrow(std::span<Descent> descents, std::uint32_t most_words) const {
   const std::uint64_t* const words = words_.data();
   for (; most_words > 1; most_words -= most_words / 2) {
-    for (Lane& lane : lanes) {
-      const std::uint32_t half = lane.left / 2;
-      lane.found += half & -static_cast<std::uint32_t>(words[lane.found + half] <= lane.word);
-      lane.left -= half;
+    for (Descent& each : descents) {
+      const std::uint32_t half = each.left / 2;
+      each.found += half & -static_cast<std::uint32_t>(words[each.found + half] <= each.word);
+      each.left -= half;
     }
   }
 }
 
 void KeyRouter::find(std::span<const std::string_view> keys,
                      std::span<std::uint32_t> ranges) const {
-  std::array<Lane, kBatch> lanes;
-  for (std::uint32_t i = 0; i < keys.size(); ++i) lanes[i] = {.key = i};
-  for (std::size_t busy = keys.size(); busy > 0;) {
-    std::uint32_t most_words = 0;
-    for (const Lane lane : std::span(lanes).first(std::exchange(busy, 0))) {
-      const Node& node = nodes_[lane.node];
-      if (const int order = compare_shared_prefix(node, keys[lane.key]); order != 0) {
-        ranges[lane.key] = order < 0 ? node.first_boundary : node.end_boundary;
-        continue;
-      }
-      lanes[busy++] = {key_word(keys[lane.key], node.offset), node.first_word, node.words, lane.key,
-                       lane.node};
-      most_words = std::max(most_words, node.words);
+  Batch<Descent> descents;
+  std::size_t busy = 0;
+  const auto lies_outside = [&](std::uint32_t key, const Node& node) {
+    const int order = compare_shared_prefix(node, keys[key]);
+    if (order != 0) ranges[key] = order < 0 ? node.first_boundary : node.end_boundary;
+    return order != 0;
+  };
+  const auto arrive = [&](std::uint32_t key, std::uint64_t word, const Group& group) {
+    if (group.word != word) {
+      ranges[key] = group.word < word ? group.end_boundary : group.first_boundary;
+    } else if (group.node == 0) {
+      ranges[key] = search(group, keys[key]);
+    } else if (const Node& node = nodes_[group.node]; !lies_outside(key, node)) {
+      Descent& next = descents[busy++];
+      next.word = key_word(keys[key], node.offset);
+      next.found = node.first_word;
+      next.left = node.words;
+      next.key = key;
     }
-    const std::span<Lane> searching = std::span(lanes).first(busy);
-    lanes[0].node == 0 ? narrow_at_root(searching) : narrow(searching, most_words);
-    for (const Lane lane : std::span(lanes).first(std::exchange(busy, 0))) {
-      const Group& group = groups_[lane.found];
-      const std::uint64_t word = words_[lane.found];
-      if (word != lane.word) {
-        ranges[lane.key] = word < lane.word ? group.end_boundary : group.first_boundary;
-      } else if (group.node == 0) {
-        ranges[lane.key] = search(group, keys[lane.key]);
-      } else {
-        lanes[busy++] = {.key = lane.key, .node = group.node};
-      }
-    }
+  };
+
+  const Node root = nodes_[0];
+  Batch<std::uint64_t> words;
+  Batch<std::size_t> found;
+  for (std::size_t i = 0; i < keys.size(); ++i) words[i] = key_word(keys[i], root.offset);
+  search_root(std::span(words).first(keys.size()), found);
+  for (std::uint32_t i = 0; i < keys.size(); ++i) {
+    if (!lies_outside(i, root)) arrive(i, words[i], groups_[found[i]]);
+  }
+  while (busy > 0) {
+    const std::span<Descent> going = std::span(descents).first(std::exchange(busy, 0));
+    narrow(going, std::ranges::max(going, {}, &Descent::left).left);
+    for (const Descent& each : going) arrive(each.key, each.word, groups_[each.found]);
   }
 }
 

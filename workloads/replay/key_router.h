@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -34,30 +35,34 @@ class KeyRouter {
   };
   // The boundaries of a node that have the same word.
   struct Group {
+    std::uint64_t word;
     std::uint32_t first_boundary;
     std::uint32_t end_boundary;
     std::uint32_t node;  // or 0 if they are few
   };
 
   // One key's way down.
-  struct Lane {
+  struct Descent {
     std::uint64_t word;
     std::uint32_t found;  // the first of the `left` words that may still be its
     std::uint32_t left;
     std::uint32_t key;
-    std::uint32_t node;
   };
+  template <class Item>
+  using Batch = std::array<Item, kBatch>;
 
   void fill_node(std::size_t index);
+  void plant_root_tree();
   int compare_shared_prefix(const Node& node, std::string_view key) const;
-  void narrow_at_root(std::span<Lane> lanes) const;
-  void narrow(std::span<Lane> lanes, std::uint32_t most_words) const;
+  void search_root(std::span<const std::uint64_t> words, Batch<std::size_t>& found) const;
+  void narrow(std::span<Descent> descents, std::uint32_t most_words) const;
   std::uint32_t search(const Group& group, std::string_view key) const;
 
   std::vector<std::string_view> boundaries_;
   std::vector<Node> nodes_;
   std::vector<std::uint64_t> words_;
   std::vector<Group> groups_;
+  std::vector<std::uint64_t> root_tree_;  // the children of entry i are 2i and 2i + 1
 };
 
 }  // namespace splitsim

@@ -4,8 +4,10 @@
 #include <cstdint>
 #include <cstring>
 #include <memory>
+#include <span>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "input/traces/trace_rows.h"
 #include "sim/base/prefetch.h"
@@ -18,6 +20,14 @@ template <std::size_t kLines>
 void prefetch_lines(const void* begin) {
   for (std::size_t line = 0; line < kLines; ++line)
     prefetch(static_cast<const char*>(begin) + 64 * line);
+}
+
+// Room that the thread uses again, and so valid until its next call for this type.
+template <class Item>
+std::span<Item> scratch(std::size_t count) {
+  thread_local std::vector<Item> items;
+  if (items.size() < count) items.resize(count);
+  return std::span(items).first(count);
 }
 
 // One write of a sampled key.
@@ -42,11 +52,10 @@ class KeySample {
  public:
   std::size_t size() const { return count_; }
 
-  // It is thinned above `most()` writes, and so takes no room for more.
-  template <class Most>
-  [[gnu::always_inline]] void add(const SampledWrite& write, Most most) {
+  // It is thinned above `most` writes, and so takes no room for more.
+  [[gnu::always_inline]] void add(const SampledWrite& write, std::size_t most) {
     const std::size_t length = sizeof(Header) + write.key.size();
-    if (used_ + length > capacity_) grow(length, most());
+    if (used_ + length > capacity_) grow(length, most);
     char* const place = bytes_.get() + std::exchange(used_, used_ + length);
     new (place) Header{write.key_hash,
                        static_cast<std::uint64_t>(write.time) << kKeySizeBits | write.key.size(),
@@ -66,29 +75,28 @@ class KeySample {
   template <class Visit>
   void for_each(Visit visit) const {
     prefetch_all();
-    for (std::size_t at = 0; at < used_;) {
-      const SampledWrite write = read(at);
-      at += sizeof(Header) + write.key.size();
+    for (const char *next = bytes_.get(), *const last = end(); next != last;) {
+      const SampledWrite write = read(next);
+      next = write.key.data() + write.key.size();
       visit(write);
     }
   }
 
+  // It does not branch on what `keep` says, which is seldom predictable.
   template <class Keep>
   void keep_if(Keep keep) {
-    prefetch_all();
-    std::size_t kept_bytes = 0;
-    for (std::size_t at = 0; at < used_;) {
-      const SampledWrite write = read(at);
+    const std::span<Stretch> stretches = scratch<Stretch>(count_);
+    std::size_t kept = 0;
+    std::size_t at = 0;
+    for_each([&](const SampledWrite& write) {
       const std::size_t length = sizeof(Header) + write.key.size();
-      if (keep(write)) {
-        if (kept_bytes != at) std::memmove(bytes_.get() + kept_bytes, bytes_.get() + at, length);
-        kept_bytes += length;
-      } else {
-        --count_;
-      }
-      at += length;
-    }
-    used_ = kept_bytes;
+      stretches[kept] = {std::exchange(at, at + length), length};
+      kept += keep(write) ? 1 : 0;
+    });
+    if (std::exchange(count_, kept) == kept) return;
+    used_ = 0;
+    for (const auto& [begin, length] : stretches.first(kept))
+      std::memmove(bytes_.get() + std::exchange(used_, used_ + length), bytes_.get() + begin, length);
   }
 
   // Gives memory back if much of the buffer is beyond `times` what it holds.
@@ -106,7 +114,12 @@ class KeySample {
   static constexpr int kKeySizeBits = 15;
   static constexpr int kKindBits = 32 - kColumnBits;
 
-  struct [[gnu::packed]] Header {
+  struct Stretch {
+    std::size_t begin;
+    std::size_t length;
+  };
+
+  struct [[gnu::packed, gnu::may_alias]] Header {
     std::uint64_t key_hash;
     std::uint64_t time_and_key_size;
     float data_bytes;
@@ -116,13 +129,12 @@ class KeySample {
   // Each write's place follows from the one before, so the processor cannot run ahead by itself.
   void prefetch_all() const { prefetch(bytes_.get(), std::min(used_, 4 * kFirstBytes)); }
 
-  SampledWrite read(std::size_t at) const {
-    Header header{};
-    std::memcpy(&header, bytes_.get() + at, sizeof header);
+  static SampledWrite read(const char* place) {
+    const Header& header = *reinterpret_cast<const Header*>(place);
     return {header.key_hash,
             static_cast<Time>(header.time_and_key_size >> kKeySizeBits),
             header.data_bytes,
-            {bytes_.get() + at + sizeof header, header.time_and_key_size % (1U << kKeySizeBits)},
+            {place + sizeof header, header.time_and_key_size % (1U << kKeySizeBits)},
             header.column_and_kind >> kKindBits,
             static_cast<CellKind>(header.column_and_kind % (1U << kKindBits))};
   }

@@ -38,7 +38,11 @@ void RegionMap::route(RoutedBlock& block) const {
     const std::size_t most = std::min(keys.size(), rows.size() - first);
     for (count = 0; count < most && rows[first + count].table == table; ++count) {
       keys[count] = rows[first + count].key();
-      prefetch(rows[std::min(first + count + keys.size(), rows.size() - 1)].key_data);
+      const auto later = [&](std::size_t batches) {
+        return &rows[std::min(first + count + batches * keys.size(), rows.size() - 1)];
+      };
+      prefetch(later(1)->key_data);
+      prefetch(later(2));
     }
     const TableMap& map = *tables_[table];
     map.router.find(std::span(keys).first(count), ranges);

@@ -39,16 +39,16 @@ Replay::Replay(const WorkloadSpec& workload, Time end, Cluster& cluster, SampleB
       end_(end),
       cluster_(cluster),
       budget_(budget),
-      writer_(workload, cluster, budget),
+      lanes_(kLanes, {RowWriter(workload, cluster, budget)}),
       feed_(PlayedTrace(workload, end, names_of_tables(cluster)), map_regions(),
             cluster.workers()) {
   waiting_.reserve(kLanes);
-  for (std::size_t lane = 0; lane < kLanes; ++lane) waiting_.emplace_back(cluster, writer_, lane);
+  for (std::size_t lane = 0; lane < kLanes; ++lane) waiting_.emplace_back(cluster, lanes_[lane].writer, lane);
 }
 
 std::shared_ptr<const RegionMap> Replay::map_regions() {
   auto map = std::make_shared<RegionMap>(cluster_, table_);
-  detours_ = {};
+  for (Lane& lane : lanes_) lane.detours = 0;
   detours_worth_a_map_ = 1000 + map->regions();
   return map;
 }
@@ -82,7 +82,7 @@ void Replay::hand_on_strays(RoutedBlock& block) {
     const std::size_t departures = cluster_.departures()[index];
     if (std::exchange(block.departures[index], departures) == departures) continue;
     RoutedBlock::Lane& lane = block.lanes[index];
-    detours_[index].rows += lane.unsent().size() / 8;
+    lanes_[index].detours += lane.unsent().size() / 8;
     const auto unsent = lane.rows.begin() + static_cast<std::ptrdiff_t>(lane.sent);
     for (auto& [server, strays] : take_strays(lane.rows, unsent, lane.rows.end(), index))
       merge_strays(block.lanes[lane_of_server(server)].rows, strays, &RoutedRow::index);
@@ -128,22 +128,35 @@ Time Replay::next_time(std::size_t lane) const {
 }
 
 void Replay::send_until(std::size_t lane, Time time) {
-  WaitingRows& waiting = waiting_[lane];
   for (const auto& block : blocks_) {
     std::span<RoutedRow> rows = due_by(ready_rows(*block, lane), time);
     block->lanes[lane].sent += rows.size();
-    while (!rows.empty()) {
-      while (waiting.next_time() <= rows[0].time) waiting.retry();
-      const std::size_t on_tabs = writer_.put_on_tabs(due_by(rows, waiting.next_time() - 1));
-      rows = rows.subspan(on_tabs);
-      if (rows.empty() || waiting.next_time() <= rows[0].time) continue;
-      const Region* const named = rows[0].region;
-      if (!writer_.offer(rows[0])) waiting.add(rows[0], rows_may_wait_);
-      detours_[lane].rows += rows[0].region != named ? 1 : 0;
-      rows = rows.subspan(1);
+    for (std::size_t count = 0; !rows.empty(); rows = rows.subspan(count)) {
+      count = std::min(rows.size(), RowWriter::kRowsPerFetch);
+      RowWriter::prefetch_for(rows.first(count));
+      send(lane, rows.first(count));
     }
   }
-  while (waiting.next_time() <= time) waiting.retry();
+  waiting_[lane].retry_until(time);
+  lanes_[lane].writer.tell_budget();
+}
+
+void Replay::send(std::size_t lane, std::span<RoutedRow> rows) {
+  RowWriter& writer = lanes_[lane].writer;
+  WaitingRows& waiting = waiting_[lane];
+  while (!rows.empty()) {
+    rows = rows.subspan(writer.put_on_tabs(due_by(rows, waiting.next_time() - 1)));
+    if (rows.empty()) return;
+    RoutedRow& row = rows.front();
+    if (waiting.next_time() <= row.time) {
+      waiting.retry_until(row.time);
+      continue;
+    }
+    const Region* const named = row.region;
+    if (!writer.offer(row)) waiting.add(row, rows_may_wait_);
+    lanes_[lane].detours += row.region != named ? 1 : 0;
+    rows = rows.subspan(1);
+  }
 }
 
 void Replay::end_round(Time time) {
@@ -162,7 +175,7 @@ void Replay::end_round(Time time) {
     blocks_.pop_front();
   }
   std::size_t detours = 0;
-  for (const Count& count : detours_) detours += count.rows;
+  for (const Lane& lane : lanes_) detours += lane.detours;
   if (detours > detours_worth_a_map_) feed_.route_by(map_regions());
   budget_.enforce(cluster_.workers(), [this] {
     cluster_.for_each_server([](RegionServer& server) {

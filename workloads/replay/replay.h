@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <deque>
 #include <memory>
@@ -32,13 +31,15 @@ class Replay final : public RowSource {
   std::vector<std::string> warnings();
 
  private:
-  struct alignas(64) Count {
-    std::size_t rows = 0;
+  struct alignas(64) Lane {
+    RowWriter writer;
+    std::size_t detours = 0;  // through replaced regions, since the last map
   };
 
   bool open_block();
   std::span<const TraceRow> unsent_rows(const RoutedBlock& block) const;
   std::span<RoutedRow> ready_rows(RoutedBlock& block, std::size_t lane) const;
+  void send(std::size_t lane, std::span<RoutedRow> rows);
   void hand_on_strays(RoutedBlock& block);
   std::shared_ptr<const RegionMap> map_regions();
 
@@ -46,10 +47,9 @@ class Replay final : public RowSource {
   Time end_;
   Cluster& cluster_;
   SampleBudget& budget_;
-  RowWriter writer_;
-  std::vector<WaitingRows> waiting_;   // by lane
+  std::vector<Lane> lanes_;
+  std::vector<WaitingRows> waiting_;  // by lane
   bool rows_may_wait_ = true;
-  std::array<Count, kLanes> detours_;  // through replaced regions, since the last map
   std::size_t detours_worth_a_map_ = 0;
   TraceFeed feed_;
   std::deque<std::unique_ptr<RoutedBlock>> blocks_;  // with unsent rows

@@ -1,6 +1,7 @@
 #include "workloads/replay/row_writer.h"
 
 #include <algorithm>
+#include <array>
 #include <memory>
 
 #include "workloads/replay/region_map.h"
@@ -21,10 +22,8 @@ SampledWrite write_of(const TraceRow& row, double data_bytes) {
 
 const RowTab& tab_of(const RoutedRow& row) { return row.tabs[row.family]; }
 
-// Null unless the row may be sampled.
-const SampledPart* sampling_part(const RoutedRow& row) {
-  const RowTab& tab = tab_of(row);
-  return SampledPart::may_sample(tab, row.key_hash) ? static_cast<SampledPart*>(tab.part) : nullptr;
+const SampledPart& part_of(const RoutedRow& row) {
+  return static_cast<const SampledPart&>(*tab_of(row).part);
 }
 
 }  // namespace
@@ -103,7 +102,7 @@ void RowWriter::start_memstore(const Region& region, Store& store) const {
   store.memstore.rows = std::move(part);
 }
 
-[[gnu::always_inline]] inline bool RowWriter::put_on_tab(const RoutedRow& row) const {
+[[gnu::always_inline]] inline bool RowWriter::put_on_tab(const RoutedRow& row) {
   RowTab& tab = row.tabs[row.family];
   // A closed tab may be of a region that is gone, whose server is another thread's.
   if (tab.part == nullptr || row.kind != CellKind::kPut) [[unlikely]]
@@ -117,7 +116,7 @@ void RowWriter::start_memstore(const Region& region, Store& store) const {
   const SampledWrite write = write_of(row, static_cast<double>(load.data_bytes));
   if (!SampledPart::skips(tab, write, row.word)) {
     auto& part = static_cast<SampledPart&>(*tab.part);
-    if (part.look_at(write, tab)) [[unlikely]] {
+    if (part.look_at(write, tab, sampled_)) [[unlikely]] {
       server.intake().close_tabs(*row.region);
       part.thin(tab);
       server.intake().open_tabs(*row.region);
@@ -128,17 +127,29 @@ void RowWriter::start_memstore(const Region& region, Store& store) const {
   return true;
 }
 
+std::size_t RowWriter::put_on_tabs(std::span<const RoutedRow> rows) {
+  std::size_t count = 0;
+  while (count < rows.size() && put_on_tab(rows[count])) ++count;
+  return count;
+}
+
 // A sampled row needs its tab, part and sample, and each holds the address of the next.
-std::size_t RowWriter::put_on_tabs(std::span<const RoutedRow> rows) const {
-  constexpr std::size_t kAhead = 8;
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    if (i + 3 * kAhead < rows.size()) {
-      prefetch(&rows[i] + 6 * kAhead);
-      prefetch(&tab_of(rows[i + 3 * kAhead]));
-    }
-    if (!put_on_tab(rows[i])) return i;
+void RowWriter::prefetch_for(std::span<const RoutedRow> rows) {
+  for (const RoutedRow& row : rows) prefetch(&tab_of(row));
+  std::array<const RoutedRow*, kRowsPerFetch> list;
+  std::size_t count = 0;
+  for (const RoutedRow& row : rows) {
+    prefetch(&row + kRowsPerFetch);
+    const RowTab& tab = tab_of(row);
+    list[count] = &row;
+    count += (tab.part != nullptr) & SampledPart::may_sample(tab, row.key_hash) ? 1 : 0;
   }
-  return rows.size();
+  const std::span sampled = std::span(list).first(count);
+  for (const RoutedRow* row : sampled) {
+    part_of(*row).prefetch_fields();
+    prefetch(row->key_data, row->key_size);
+  }
+  for (const RoutedRow* row : sampled) part_of(*row).prefetch_sample();
 }
 
 }  // namespace splitsim

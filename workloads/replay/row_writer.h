@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "input/scenario.h"
@@ -11,7 +12,7 @@
 
 namespace splitsim {
 
-// Puts a trace's rows into memstores. Threads may share it, each for its own servers.
+// Puts the rows of one lane into memstores.
 class RowWriter {
  public:
   RowWriter(const WorkloadSpec& workload, const Cluster& cluster, SampleBudget& budget);
@@ -21,11 +22,19 @@ class RowWriter {
   bool offer(RoutedRow& row) const;
   // Has the same effect for fresh rows, far sooner, up to the first that needs offer(). Gives their
   // number.
-  std::size_t put_on_tabs(std::span<const RoutedRow> rows) const;
+  std::size_t put_on_tabs(std::span<const RoutedRow> rows);
+  // Must follow, before the budget is enforced.
+  void tell_budget() {
+    if (sampled_ > 0) budget_.recount(0, std::exchange(sampled_, 0));
+  }
+
+  static constexpr std::size_t kRowsPerFetch = 64;
+  // Fetches the memory that up to so many rows will need.
+  static void prefetch_for(std::span<const RoutedRow> rows);
 
  private:
   RowLoad load_of(const TraceRow& row) const;
-  bool put_on_tab(const RoutedRow& row) const;
+  bool put_on_tab(const RoutedRow& row);
   void add_cell(const RoutedRow& row) const;
   void start_memstore(const Region& region, Store& store) const;
 
@@ -36,6 +45,7 @@ class RowWriter {
   std::vector<std::vector<std::int64_t>> cell_overheads_;
   HeapLayout heap_;
   SampleBudget& budget_;
+  std::size_t sampled_ = 0;
 };
 
 }  // namespace splitsim

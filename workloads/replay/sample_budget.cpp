@@ -31,31 +31,22 @@ void SampleBudget::leave(std::size_t ticket) {
 
 void SampleBudget::thin_parts(Workers& workers, const std::function<void()>& count_rows) {
   is_short_ = true;
-  std::vector<SampledPart*> large;
-  std::vector<std::size_t> sizes;
-  std::size_t in_small = 0;
-  for (SampledPart* part : parts_) {
-    if (part == nullptr) continue;
-    const std::size_t size = part->sampled_writes();
-    if (size <= kLeastWritesPerPart) {
-      in_small += size;
-      continue;
-    }
-    large.push_back(part);
-    sizes.push_back(size);
-  }
+  std::vector<SampledPart*> parts = parts_;
+  std::erase(parts, nullptr);
+  std::vector<std::size_t> sizes(parts.size());
+  std::ranges::transform(parts, sizes.begin(), &SampledPart::sampled_writes);
   const auto used_at = [&](std::size_t per_part) {
-    std::size_t used = in_small;
+    std::size_t used = 0;
     for (const std::size_t size : sizes) used += std::min(size, per_part);
     return used;
   };
-  per_part_ = std::min(per_part_, sizes.empty() ? kLeastWritesPerPart : std::ranges::max(sizes));
+  per_part_ = std::min(per_part_, std::max(std::ranges::max(sizes), kLeastWritesPerPart));
   while (per_part_ > kLeastWritesPerPart && used_at(per_part_) > allowed_ / 10 * 9)
     per_part_ = std::max(kLeastWritesPerPart, per_part_ / 10 * 9);
-  if (!large.empty()) count_rows();
-  workers.for_each(large.size(), [&](std::size_t i) {
-    if (sizes[i] > per_part_) large[i]->thin();
-  });
+  for (SampledPart* part : parts) part->thin_above(per_part_);
+  std::erase_if(parts, [this](const auto* part) { return part->sampled_writes() <= per_part_; });
+  if (!parts.empty()) count_rows();
+  workers.for_each(parts.size(), [&](std::size_t i) { parts[i]->thin(); });
   // With very many parts, their least samples are over the budget.
   allowed_ = std::max(allowed_, used_ + used_ / 10);
 }

@@ -12,9 +12,6 @@
 namespace splitsim {
 namespace {
 
-// Threads share the budget's count, so it hears of new writes only so often.
-constexpr std::size_t kWritesPerReview = 16;
-
 // As `a < b`, without a call for keys that differ in their first words.
 bool sorts_before(std::string_view a, std::string_view b) {
   for (std::size_t offset = 0; offset < 16; offset += 8) {
@@ -27,17 +24,21 @@ bool sorts_before(std::string_view a, std::string_view b) {
 
 // The hash that has `rank` below it. Hashes are even up to `limit`, so one of a few dozen equal
 // stretches holds it, with few others.
-std::uint64_t hash_at_rank(std::vector<std::uint64_t>& hashes, std::size_t rank,
-                           std::uint64_t limit) {
+std::uint64_t hash_at_rank(const KeySample& sample, std::size_t rank, std::uint64_t limit) {
   constexpr int kBits = 6;
   const int shift = std::max(0, static_cast<int>(std::bit_width(limit)) - kBits);
   const auto stretch_of = [=](std::uint64_t hash) { return std::min(hash, limit) >> shift; };
   std::array<std::uint32_t, 1 << kBits> counts{};
-  for (const std::uint64_t hash : hashes) ++counts[stretch_of(hash)];
+  const std::span<std::uint64_t> hashes = scratch<std::uint64_t>(sample.size());
+  std::size_t count = 0;
+  sample.for_each([&](const SampledWrite& write) {
+    ++counts[stretch_of(hashes[count++] = write.key_hash)];
+  });
   std::uint64_t stretch = 0;
   for (; rank >= counts[stretch]; ++stretch) rank -= counts[stretch];
-  std::erase_if(hashes, [&](std::uint64_t hash) { return stretch_of(hash) != stretch; });
-  std::ranges::nth_element(hashes, hashes.begin() + static_cast<std::ptrdiff_t>(rank));
+  const auto end = std::remove_if(hashes.begin(), hashes.end(),
+                                  [&](std::uint64_t hash) { return stretch_of(hash) != stretch; });
+  std::nth_element(hashes.begin(), hashes.begin() + static_cast<std::ptrdiff_t>(rank), end);
   return hashes[rank];
 }
 
@@ -46,7 +47,7 @@ std::uint64_t hash_at_rank(std::vector<std::uint64_t>& hashes, std::size_t rank,
 SampledPart::SampledPart(SampleBudget& budget, const KeyRange& range, int columns, int versions)
     : columns_(columns),
       shared_prefix_(static_cast<std::uint16_t>(range.shared_prefix())),
-      review_above_(kWritesPerReview),
+      thin_above_(budget.writes_per_part()),
       budget_(&budget),
       versions_(versions),
       ticket_(budget.join(*this)) {}
@@ -54,7 +55,6 @@ SampledPart::SampledPart(SampleBudget& budget, const KeyRange& range, int column
 SampledPart::SampledPart(const SampledPart& other)
     : SampledPart(*other.budget_, {}, other.columns_, other.versions_) {
   absorb(other);
-  recount();
 }
 
 void SampledPart::expect_rows(double rows) {
@@ -63,19 +63,8 @@ void SampledPart::expect_rows(double rows) {
 }
 
 SampledPart::~SampledPart() {
-  budget_->recount(counted_, 0);
+  budget_->recount(sample_.size(), 0);
   budget_->leave(ticket_);
-}
-
-void SampledPart::recount() {
-  if (counted_ != sample_.size())
-    budget_->recount(std::exchange(counted_, sample_.size()), sample_.size());
-  review_above_ = std::min(counted_ + kWritesPerReview, thin_above());
-}
-
-bool SampledPart::review() {
-  recount();
-  return sample_.size() > thin_above();
 }
 
 void SampledPart::set_sieve(RowSieve& sieve) const {
@@ -132,7 +121,9 @@ Key SampledPart::last_row() const {
 
 template <class Keep>
 void SampledPart::keep_if(Keep keep) {
+  const std::size_t before = sample_.size();
   sample_.keep_if(keep);
+  if (sample_.size() != before) budget_->recount(before, sample_.size());
   ends_cover_ = 0;
   sorted_ = {};
 }
@@ -145,7 +136,7 @@ std::pair<Cells, Cells> SampledPart::sift(Keep keep) {
   keep_if([&](const SampledWrite& write) {
     const bool kept = keep(write, index++);
     before += cells_of(write);
-    if (kept) after += cells_of(write);
+    after += cells_of(write) * static_cast<double>(kept);
     return kept;
   });
   return {before, after};
@@ -153,38 +144,37 @@ std::pair<Cells, Cells> SampledPart::sift(Keep keep) {
 
 void SampledPart::lower_limit(std::uint64_t limit) {
   hash_limit_ = limit;
-  keep_if([this](const SampledWrite& write) {
-    // A part is never left without a key.
-    const bool keep = write.key_hash <= hash_limit_ || sample_.size() == 1;
-    if (!keep) widen_ends(write.key);
+  complete_ends();
+  // A part is never left without a key.
+  keep_if([limit, left = sample_.size()](const SampledWrite& write) mutable {
+    const bool keep = (write.key_hash <= limit) | (left == 1);
+    left -= keep ? 0 : 1;
     return keep;
   });
+  ends_cover_ = sample_.size();
 }
 
 void SampledPart::thin() {
   drop_surplus_versions({versions_, 0, -kNever});
   const std::size_t target = budget_->writes_per_part() / 2;
   if (sample_.size() > target + target / 2) {
-    thread_local std::vector<std::uint64_t> hashes;
-    hashes.clear();
-    sample_.for_each([](const SampledWrite& write) { hashes.push_back(write.key_hash); });
-    lower_limit(hash_at_rank(hashes, target, hash_limit_));
+    lower_limit(hash_at_rank(sample_, target, hash_limit_));
     sample_.shrink(3);
   }
-  thinned_to_ = sample_.size();
-  recount();
+  // One key can have more versions than the budget allows.
+  thin_above_ = std::max(budget_->writes_per_part(), sample_.size() + sample_.size() / 4);
 }
 
 void SampledPart::drop_surplus_versions(const Retention& retention) {
-  const Versions& versions = count_versions(sample_, has_columns_);
+  const Versions versions = count_versions(sample_, has_columns_);
   const std::size_t keys = versions.rows;
   const bool nothing_repeats =
       keys == sample_.size() && (!repeats_seen_ || hash_limit_ == kAllHashes);
   if (keys == 0 || (nothing_repeats && !has_markers_)) return;
 
   auto [before, after] = sift([&](const SampledWrite& /*write*/, std::size_t index) {
-    return versions.newer[index] != Versions::kSameTimestamp &&
-           versions.newer[index] < retention.max_versions;
+    return (versions.newer[index] != Versions::kSameTimestamp) &
+           (versions.newer[index] < retention.max_versions);
   });
   after.rows = static_cast<double>(keys);
   const double writes = cells_.count / columns_;
@@ -233,11 +223,11 @@ void SampledPart::drop_deleted(const Retention& retention) {
 }
 
 void SampledPart::drop_expired(const Retention& retention) {
-  const Versions* versions =
-      retention.min_versions > 0 ? &count_versions(sample_, has_columns_) : nullptr;
+  const bool spares_some = retention.min_versions > 0;
+  const Versions versions = spares_some ? count_versions(sample_, has_columns_) : Versions();
   const bool dropped = drop_share([&](const SampledWrite& write, std::size_t index) {
     return write.time >= retention.expired_before ||
-           (versions != nullptr && versions->newer[index] < retention.min_versions);
+           (spares_some && versions.newer[index] < retention.min_versions);
   });
   if (dropped && retention.min_versions == 0) oldest_ = retention.expired_before;
 }
@@ -251,7 +241,6 @@ void SampledPart::retain(const Retention& retention) {
   if (retention.expired_before > oldest_) drop_expired(retention);
   if (sample_.size() > budget_->writes_per_part()) thin();
   sample_.shrink(1);
-  recount();
 }
 
 bool SampledPart::absorb(const Part& newer) {
@@ -274,6 +263,7 @@ bool SampledPart::absorb(const Part& newer) {
   }
 
   sample_.add(other.sample_);
+  budget_->recount(0, other.sample_.size());
   sorted_ = {};
   mixes_limits_ |= other.mixes_limits_ ||
                    (other.hash_limit_ != hash_limit_ && sample_.size() > other.sample_.size());
@@ -290,7 +280,6 @@ std::unique_ptr<Part> SampledPart::within(const KeyRange& range, bool whole) con
   });
   if (piece->sample_.size() == 0) return nullptr;
   piece->sample_.shrink(1);
-  piece->recount();
   const double share = inside.count / all.count;
   piece->cells_ = cells_ * share;
   piece->cells_.data_bytes = cells_.data_bytes * (inside.data_bytes / all.data_bytes);

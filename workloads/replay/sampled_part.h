@@ -39,7 +39,10 @@ class alignas(64) SampledPart final : public RowPart {
   // Writes must come in order of time, with keys in the range, and all with one sieve.
   void add(const SampledWrite& write, RowSieve& sieve) {
     count(cells_of(write), write.time);
-    if (look_at(write, sieve)) thin(sieve);
+    std::size_t sampled = 0;
+    const bool is_full = look_at(write, sieve, sampled);
+    if (sampled > 0) budget_->recount(0, sampled);
+    if (is_full) thin(sieve);
   }
 
   // For a caller that counts writes by itself. Of the puts, the part need see only those that the
@@ -54,8 +57,9 @@ class alignas(64) SampledPart final : public RowPart {
   static bool may_sample(const RowSieve& sieve, std::uint64_t key_hash) {
     return key_hash >> kBitsBelowSieve <= sieve.hash_limit;
   }
-  // True if thin() must follow.
-  [[gnu::always_inline]] bool look_at(const SampledWrite& write, RowSieve& sieve) {
+  // True if thin() must follow. The caller tells the budget what is added to `sampled`.
+  [[gnu::always_inline]] bool look_at(const SampledWrite& write, RowSieve& sieve,
+                                      std::size_t& sampled) {
     if (!write.is_plain_put()) {
       sieve.knows_of_columns = has_columns_ = true;
       has_markers_ |= write.kind != CellKind::kPut;
@@ -64,11 +68,13 @@ class alignas(64) SampledPart final : public RowPart {
       leave_out(write.key, write.cell_hash(), sieve);
       return false;
     }
-    sample_.add(write, [this] { return thin_above(); });
-    return sample_.size() > review_above_ && review();
+    sample_.add(write, thin_above_);
+    ++sampled;
+    return sample_.size() > thin_above_;
   }
 
   std::size_t sampled_writes() const { return sample_.size(); }
+  void thin_above(std::size_t writes) { thin_above_ = writes; }
   // Brings the sample well under the budget's share for a part. All writes must be counted.
   void thin();
   void thin(RowSieve& sieve);
@@ -110,14 +116,8 @@ class alignas(64) SampledPart final : public RowPart {
   // As keep_if(); gives the sample's cells before and after.
   template <class Keep>
   std::pair<Cells, Cells> sift(Keep keep);
-  // One key can have more versions than the budget allows.
-  std::size_t thin_above() const {
-    return std::max(budget_->writes_per_part(), thinned_to_ + thinned_to_ / 4);
-  }
   void leave_out(std::string_view key, std::uint64_t cell_hash, RowSieve& sieve);
   void set_sieve(RowSieve& sieve) const;
-  bool review();
-  void recount();
   void lower_limit(std::uint64_t limit);
   void drop_surplus_versions(const Retention& retention);
   void drop_deleted(const Retention& retention);
@@ -135,11 +135,9 @@ class alignas(64) SampledPart final : public RowPart {
   // What a sampled write touches fills one cache line.
   alignas(64) std::uint64_t hash_limit_ = kAllHashes;
   KeySample sample_;
-  std::size_t review_above_;
-  std::size_t counted_ = 0;  // the sample's size as the budget last heard it
+  std::size_t thin_above_;
   SampleBudget* budget_;
 
-  std::size_t thinned_to_ = 0;
   mutable std::uint64_t first_word_ = kAllHashes;
   mutable std::uint64_t last_word_ = 0;
   bool mixes_limits_ = false;           // absorbed parts were sampled more densely

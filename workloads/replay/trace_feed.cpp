@@ -6,6 +6,8 @@ namespace splitsim {
 namespace {
 
 constexpr std::size_t kMostQueuedBlocks = 16;
+// With no more than these, reading comes first. Otherwise a block is routed while it is in the cache.
+constexpr std::size_t kFewBlocks = 4;
 
 template <class Work>
 std::exception_ptr unlocked(std::unique_lock<std::mutex>& lock, Work work) {
@@ -28,7 +30,7 @@ TraceFeed::TraceFeed(PlayedTrace trace, std::shared_ptr<const RegionMap> map, Wo
       map_(std::move(map)),
       errand_(workers.add_errand([this] {
         Lock lock(mutex_);
-        return read(lock) || route(lock);
+        return (queue_.size() > kFewBlocks && route(lock)) || read(lock) || route(lock);
       })) {}
 
 bool TraceFeed::read(Lock& lock) {

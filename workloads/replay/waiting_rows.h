@@ -22,8 +22,9 @@ class alignas(64) WaitingRows {
 
   // For a row that its region did not take. It fails at once unless it `may_wait`.
   void add(const RoutedRow& row, bool may_wait);
-  // Offers those again that are due at next_time().
-  void retry();
+  void retry_until(Time time) {
+    while (next_time_ <= time) retry();
+  }
 
   // Hands on the rows whose regions have gone to another of the `lanes`: the held ones, and those
   // whose back-off ends by `time`.
@@ -41,6 +42,7 @@ class alignas(64) WaitingRows {
   bool offer(Row& row, Time now) const;
   void count(const Row& row, int rows);
   void refuse(Row row, std::size_t attempt, bool may_wait = true);
+  void retry();
   void poll_held(Time now);
   void plan();
 
