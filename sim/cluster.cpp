@@ -1,6 +1,7 @@
 #include "sim/cluster.h"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "sim/server/warm_up.h"
@@ -56,8 +57,8 @@ void Cluster::add_stream(const Stream& stream) {
 void Cluster::run(Time end) {
   end_ = end;
   do {
-    now_ = next_stop();
-    send_rows_until(now_);
+    find_watched();
+    now_ = send_rows_until(next_stop());
     for (RegionServer* server : watched_) server->run_until(now_);
     while (agenda_.next_time() <= now_) agenda_.take_next()();
   } while (now_ < end_);
@@ -81,44 +82,63 @@ void Cluster::find_watched() {
   for (const auto& [index, token] : callbacks_) watched_.push_back(servers_[index]);
 }
 
-Time Cluster::next_stop() {
-  find_watched();
+Time Cluster::next_stop() const {
   Time stop = std::min(end_, agenda_.next_time());
-  if (watched_.empty()) return stop;
   for (const RegionServer* server : watched_) stop = std::min(stop, server->next_event());
-  for (RowSource* source : row_sources_) stop = std::min(stop, source->next_time());
   return std::max(stop, now_);
 }
 
-void Cluster::send_rows_until(Time time) {
-  const auto is_due = [time](RowSource* source) { return source->next_time() <= time; };
+Time Cluster::send_rows_until(Time stop) {
+  const auto is_due = [&stop](RowSource* source) { return source->next_time() <= stop; };
   while (std::ranges::any_of(row_sources_, is_due)) {
-    RowSource::Round all{time, 0};
+    RowSource::Round all{stop, 0};
     for (RowSource* source : row_sources_) {
       const RowSource::Round own = source->begin_round(all.until);
       all = {own.until, all.rows + own.rows};
     }
-    const auto send = [this, &all](std::size_t lane) { send_lane_until(lane, all.until); };
-    if (watched_.empty() && all.rows >= kRowsWorthSharing) {
+    send_to_watched(all.until);
+    stop = next_stop();
+    const Time until = std::min(all.until, stop);
+    const auto send = [this, until](std::size_t lane) { send_lane_until(lane, until); };
+    if (all.rows >= kRowsWorthSharing) {
       workers_.for_each(kLanes, send);
     } else {
       for (std::size_t lane = 0; lane < kLanes; ++lane) send(lane);
     }
-    for (RowSource* source : row_sources_) source->end_round(all.until);
+    for (RowSource* source : row_sources_) source->end_round(until);
   }
+  return stop;
+}
+
+// Any batch may bring the next stop forward, so their lanes go first and a batch at a time.
+void Cluster::send_to_watched(Time time) {
+  std::set<std::size_t> lanes;
+  for (const RegionServer* server : watched_) lanes.insert(lane_of_server(server->index()));
+  while (!lanes.empty()) {
+    Time next = kNever;
+    for (const std::size_t lane : lanes)
+      next = std::min(next, first_source(lane).next_time(lane));
+    if (next > std::min(time, next_stop())) return;
+    now_ = next;
+    for (const std::size_t lane : lanes) send_lane_until(lane, next);
+  }
+}
+
+RowSource& Cluster::first_source(std::size_t lane) const {
+  return **std::ranges::min_element(
+      row_sources_, {}, [lane](const RowSource* source) { return source->next_time(lane); });
 }
 
 // A server's clock never goes back, so the sources take turns in order of time.
 void Cluster::send_lane_until(std::size_t lane, Time time) {
-  const auto next_time = [lane](const RowSource* source) { return source->next_time(lane); };
   while (true) {
-    RowSource* first = *std::ranges::min_element(row_sources_, {}, next_time);
-    if (next_time(first) > time) return;
+    RowSource& first = first_source(lane);
+    if (first.next_time(lane) > time) return;
     Time turn_ends = time;
     for (const RowSource* other : row_sources_) {
-      if (other != first) turn_ends = std::min(turn_ends, next_time(other));
+      if (other != &first) turn_ends = std::min(turn_ends, other->next_time(lane));
     }
-    first->send_until(lane, turn_ends);
+    first.send_until(lane, turn_ends);
   }
 }
 

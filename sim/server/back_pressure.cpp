@@ -49,6 +49,7 @@ void Intake::begin_stall(Region& region) {
 void Intake::stop_accepting(Region& region) {
   settle(region);
   if (!region.accepting) return;
+  close_tabs(region);
   for (Inflow& inflow : region.inflows) {
     weigh(inflow, -1, true);
     weigh(inflow, +1, false);

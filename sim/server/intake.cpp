@@ -62,7 +62,7 @@ void Intake::assume_earlier_writes(Region& region, Time age) {
 }
 
 void Intake::settle(Region& region) {
-  close_tabs(region);
+  settle_tabs(region);
   for (Inflow& inflow : region.inflows) settle(region, inflow);
   region.settled_at = server_.now();
 }
@@ -146,6 +146,7 @@ double Intake::current_heap_bytes(const Region& region) {
 }
 
 Content Intake::take_memstore(Region& region, Store& store) {
+  if (region.has_open_tabs) close_tabs(region);
   Content content;
   if (store.memstore.rows) content.add(std::move(store.memstore.rows));
   for (Inflow& inflow : region.inflows) {
@@ -175,6 +176,7 @@ void Intake::flush_ended(Region& region) {
 }
 
 void Intake::plan(Region& region) {
+  if (region.has_open_tabs) close_tabs(region);
   const TableSettings& settings = region.settings();
   const double level = region.flush.requested ? settings.blocking_memstore
                                               : static_cast<double>(settings.flush_size.bytes);

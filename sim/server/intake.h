@@ -40,13 +40,13 @@ class Intake {
   void plan(Region& region);
   void stop_accepting(Region& region);
 
-  // One replayed row for a region that accepts, on a server that holds no writes. The region's tabs
-  // must be closed, and the caller has put the row in the store's `rows`.
+  // One replayed row for a region that accepts, on a server that holds no writes. Its tabs must
+  // be settled, and the caller has put the row in the store's `rows`.
   void add_row(Region& region, Store& store, const RowLoad& row);
-  // Lets the stores that have rows take more on their tabs, until the region is settled.
+  // Lets the stores that have rows take more on their tabs, until the region's plan changes.
   void open_tabs(Region& region) const;
-  void close_tabs(Region& region) {
-    if (region.has_open_tabs) close_open_tabs(region);
+  void settle_tabs(Region& region) const {
+    if (region.has_open_tabs) enter_tabs(region);
   }
   // The same as add_row(), for a row that comes now, with a batch. False if the tab cannot take it.
   // look_at_levels() must follow if the gate needs it.
@@ -107,7 +107,8 @@ class Intake {
   }
   static void enter_rows(Region& region, Store& store, const RowLoad& rows, int batches,
                          Time newest);
-  void close_open_tabs(Region& region);
+  void enter_tabs(Region& region) const;
+  static void close_tabs(Region& region);
 
   void add_to_memstore(Region& region, Store& store, const Load& load, double writes) {
     store.memstore.heap_bytes += writes * load.heap_bytes;

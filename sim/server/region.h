@@ -84,7 +84,7 @@ struct alignas(64) Region {
   RegionState state = RegionState::kOpen;
   bool accepting = true;
   bool oversized = false;
-  bool has_open_tabs = false;  // so the figures above lack their rows
+  bool has_open_tabs = false;  // whose rows the figures above lack until it is settled
   std::vector<RowTab> tabs;    // one for each store; they outlast the stores
 
   // Once it is replaced. Both are the same unless it was split.

@@ -9,6 +9,7 @@
 namespace splitsim {
 
 void Intake::add_row(Region& region, Store& store, const RowLoad& row) {
+  close_tabs(region);
   const Time now = server_.now();
   const int batches = std::exchange(region.last_batch, now) != now ? 1 : 0;
   take_in(*region.hosted, row, batches);
@@ -59,27 +60,33 @@ void Intake::open_tabs(Region& region) const {
   }
 }
 
-void Intake::close_open_tabs(Region& region) {
+// They must be settled.
+void Intake::close_tabs(Region& region) {
   region.has_open_tabs = false;
+  for (std::size_t i = 0; i < region.stores.size(); ++i) {
+    region.tabs[i].room = region.stores[i].memstore.room_of_tab = 0;
+    region.tabs[i].part = nullptr;
+  }
+}
+
+void Intake::enter_tabs(Region& region) const {
   for (std::size_t i = 0; i < region.stores.size(); ++i) {
     RowTab& tab = region.tabs[i];
     Store& store = region.stores[i];
-    if (tab.rows > 0) {
-      const Time newest = tab.last_batch * kBatchPeriod;
-      region.last_batch = std::max(region.last_batch, newest);
-      count_writes(region, tab.writes,
-                   tab.last_batch <= batch_before_interval_ ? tab.writes
-                                                            : tab.writes_before_interval);
-      enter_rows(region, store,
-                 {.data_bytes = tab.data_bytes, .heap_bytes = region.heap_bytes_on_tab(i)},
-                 tab.batches, newest);
-      tab.part->count({static_cast<double>(tab.cells), static_cast<double>(tab.rows),
-                       static_cast<double>(tab.data_bytes), static_cast<double>(tab.key_bytes)},
-                      newest);
-    }
+    if (tab.rows == 0) continue;
+    const Time newest = tab.last_batch * kBatchPeriod;
+    region.last_batch = std::max(region.last_batch, newest);
+    count_writes(region, tab.writes,
+                 tab.last_batch <= batch_before_interval_ ? tab.writes : tab.writes_before_interval);
+    enter_rows(region, store,
+               {.data_bytes = tab.data_bytes, .heap_bytes = region.heap_bytes_on_tab(i)},
+               tab.batches, newest);
+    tab.part->count({static_cast<double>(tab.cells), static_cast<double>(tab.rows),
+                     static_cast<double>(tab.data_bytes), static_cast<double>(tab.key_bytes)},
+                    newest);
     tab.cells = tab.rows = tab.writes = tab.batches = tab.writes_before_interval = 0;
-    tab.room = store.memstore.room_of_tab = tab.data_bytes = tab.key_bytes = 0;
-    tab.part = nullptr;
+    tab.data_bytes = tab.key_bytes = 0;
+    store.memstore.room_of_tab = tab.room;
   }
 }
 

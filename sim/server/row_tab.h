@@ -1,6 +1,6 @@
 // A replayed row would touch its region, its store and its part, which lie far apart in memory. As
 // long as it can trigger nothing there, it goes on its store's tab instead: one cache line of sums,
-// which are entered when someone looks.
+// which are entered when the region is settled.
 #pragma once
 
 #include <cstdint>
@@ -28,7 +28,8 @@ struct RowSieve {
   std::uint32_t first_word = ~0U;
   std::uint32_t last_word = 0;
   std::uint8_t hash_limit = 0xFF;  // the upper byte of the highest that is sampled
-  bool knows_of_columns = false;
+  bool knows_of_columns : 1 = false;
+  bool knows_of_repeats : 1 = false;
 };
 
 struct alignas(64) RowTab : RowSieve {

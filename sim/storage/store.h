@@ -17,7 +17,7 @@ struct Memstore {
   double data_bytes = 0;
   // The replayed rows. Streams keep their own count until a flush asks for their part.
   std::unique_ptr<RowPart> rows;
-  std::uint32_t room_of_tab = 0;  // when that was opened
+  std::uint32_t room_of_tab = 0;  // when that was last settled
   Time oldest_edit = kNever;
   Time newest_edit = 0;
   double oldest_sequence_id = 0;

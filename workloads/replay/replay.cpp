@@ -152,9 +152,12 @@ void Replay::send(std::size_t lane, std::span<RoutedRow> rows) {
       waiting.retry_until(row.time);
       continue;
     }
-    const Region* const named = row.region;
+    if (row.region->state == RegionState::kReplaced) {
+      reroute(row, row.region->heir_of(row.key()));
+      ++lanes_[lane].detours;
+      continue;
+    }
     if (!writer.offer(row)) waiting.add(row, rows_may_wait_);
-    lanes_[lane].detours += row.region != named ? 1 : 0;
     rows = rows.subspan(1);
   }
 }
@@ -179,7 +182,7 @@ void Replay::end_round(Time time) {
   if (detours > detours_worth_a_map_) feed_.route_by(map_regions());
   budget_.enforce(cluster_.workers(), [this] {
     cluster_.for_each_server([](RegionServer& server) {
-      for (Region* region : server.regions()) server.intake().close_tabs(*region);
+      for (Region* region : server.regions()) server.intake().settle_tabs(*region);
     });
   });
 }

@@ -65,7 +65,7 @@ bool RowWriter::offer(RoutedRow& row) const {
   }
   Region& region = *row.region;
   if (!region.accepting || region.server->gate().holding()) return false;
-  region.server->intake().close_tabs(region);
+  region.server->intake().settle_tabs(region);
   if (row.kind != CellKind::kDeleteRow || has_family_) {
     add_cell(row);
   } else {
@@ -117,9 +117,8 @@ void RowWriter::start_memstore(const Region& region, Store& store) const {
   if (!SampledPart::skips(tab, write, row.word)) {
     auto& part = static_cast<SampledPart&>(*tab.part);
     if (part.look_at(write, tab, sampled_)) [[unlikely]] {
-      server.intake().close_tabs(*row.region);
+      server.intake().settle_tabs(*row.region);
       part.thin(tab);
-      server.intake().open_tabs(*row.region);
     }
   }
   if (server.gate().needs_a_look()) [[unlikely]]
@@ -142,7 +141,7 @@ void RowWriter::prefetch_for(std::span<const RoutedRow> rows) {
     prefetch(&row + kRowsPerFetch);
     const RowTab& tab = tab_of(row);
     list[count] = &row;
-    count += (tab.part != nullptr) & SampledPart::may_sample(tab, row.key_hash) ? 1 : 0;
+    count += (tab.part != nullptr) & SampledPart::needs_key(tab, row.key_hash, row.word) ? 1 : 0;
   }
   const std::span sampled = std::span(list).first(count);
   for (const RoutedRow* row : sampled) {

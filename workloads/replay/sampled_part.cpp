@@ -70,6 +70,7 @@ SampledPart::~SampledPart() {
 void SampledPart::set_sieve(RowSieve& sieve) const {
   sieve.first_word = static_cast<std::uint32_t>(first_word_ >> 32);
   sieve.last_word = static_cast<std::uint32_t>(last_word_ >> 32);
+  sieve.knows_of_repeats = repeats_seen_;
   sieve.hash_limit = static_cast<std::uint8_t>(hash_limit_ >> kBitsBelowSieve);
 }
 
@@ -162,7 +163,7 @@ void SampledPart::thin() {
     sample_.shrink(3);
   }
   // One key can have more versions than the budget allows.
-  thin_above_ = std::max(budget_->writes_per_part(), sample_.size() + sample_.size() / 4);
+  thin_above_ = std::max(budget_->writes_per_part(), std::min(2 * sample_.size(), sample_.size() + std::max(target + target / 2, sample_.size() / 4)));
 }
 
 void SampledPart::drop_surplus_versions(const Retention& retention) {

@@ -48,14 +48,16 @@ class alignas(64) SampledPart final : public RowPart {
   // For a caller that counts writes by itself. Of the puts, the part need see only those that the
   // sieve does not skip; `word` is the key's half_word().
   static bool skips(RowSieve& sieve, const SampledWrite& put, std::uint32_t word) {
-    const bool matters = may_sample(sieve, put.key_hash) | (word <= sieve.first_word) |
-                         (word >= sieve.last_word) | (put.cell_hash() == sieve.last_skipped_cell) |
+    const bool is_news = ((put.cell_hash() == sieve.last_skipped_cell) & !sieve.knows_of_repeats) |
                          ((put.column != 0) & !sieve.knows_of_columns);
+    const bool matters = is_news | needs_key(sieve, put.key_hash, word);
     if (!matters) sieve.last_skipped_cell = put.cell_hash();
     return !matters;
   }
-  static bool may_sample(const RowSieve& sieve, std::uint64_t key_hash) {
-    return key_hash >> kBitsBelowSieve <= sieve.hash_limit;
+  static bool needs_key(const RowSieve& sieve, std::uint64_t key_hash, std::uint32_t word) {
+    const bool near_an_end = (word <= sieve.first_word) | (word >= sieve.last_word);
+    return (key_hash >> kBitsBelowSieve <= sieve.hash_limit) |
+           (near_an_end & (key_hash != sieve.last_skipped_cell));
   }
   // True if thin() must follow. The caller tells the budget what is added to `sampled`.
   [[gnu::always_inline]] bool look_at(const SampledWrite& write, RowSieve& sieve,
