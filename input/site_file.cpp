@@ -9,6 +9,7 @@
 #include <set>
 
 #include "input/limits.h"
+#include "input/text/words.h"
 
 namespace splitsim {
 namespace {
@@ -30,7 +31,7 @@ class Source {
   explicit Source(const InputFile& file)
       : Source(file, read_text(file, limits::kSettingsFileBytes)) {}
   Source(const InputFile& file, std::string_view text) : file_(file) {
-    const char ending = text.find('\n') == std::string::npos ? '\r' : '\n';
+    const char ending = line_end_of(text);
     for (std::size_t at = text.find(ending); at != std::string::npos;
          at = text.find(ending, at + 1)) {
       line_ends_.push_back(static_cast<std::ptrdiff_t>(at));

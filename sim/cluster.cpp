@@ -116,8 +116,7 @@ void Cluster::send_to_watched(Time time) {
   for (const RegionServer* server : watched_) lanes.insert(lane_of_server(server->index()));
   while (!lanes.empty()) {
     Time next = kNever;
-    for (const std::size_t lane : lanes)
-      next = std::min(next, first_source(lane).next_time(lane));
+    for (const std::size_t lane : lanes) next = std::min(next, first_source(lane).next_time(lane));
     if (next > std::min(time, next_stop())) return;
     now_ = next;
     for (const std::size_t lane : lanes) send_lane_until(lane, next);

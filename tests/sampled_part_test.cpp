@@ -116,8 +116,10 @@ TEST(SampledPart, EstimatesDeletesBeyondItsBudget) {
   RowSieve of_deletes;
   for (int row = 0; row < 40'000; ++row) {
     const Key key = std::to_string(row);
-    for (const std::uint32_t column : {1, 2}) puts.add({scramble(row), 1, kBytes, key, column}, of_puts);
-    if (row % 4 == 1) deletes.add({scramble(row), 2, 30, key, 0, CellKind::kDeleteFamily}, of_deletes);
+    for (const std::uint32_t column : {1, 2})
+      puts.add({scramble(row), 1, kBytes, key, column}, of_puts);
+    if (row % 4 == 1)
+      deletes.add({scramble(row), 2, 30, key, 0, CellKind::kDeleteFamily}, of_deletes);
     budget.enforce(workers, [] {});
   }
   puts.retain({1, 0, -kNever});

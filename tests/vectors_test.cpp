@@ -135,7 +135,8 @@ Content content_of(const Vector& row, SampleBudget& budget) {
     auto part = std::make_unique<SampledPart>(budget, KeyRange(), row.integer("columns"), 1);
     RowSieve sieve;
     for (std::size_t room = budget.writes_per_part(); room > 0 && i < rows; --room, ++i)
-      part->add({static_cast<std::uint64_t>(i), 0, bytes, fmt::format("{:0{}}", i * step, length)}, sieve);
+      part->add({static_cast<std::uint64_t>(i), 0, bytes, fmt::format("{:0{}}", i * step, length)},
+                sieve);
     content.add(std::move(part));
   }
   return content;

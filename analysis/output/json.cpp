@@ -5,6 +5,7 @@
 #include <optional>
 #include <utility>
 
+#include "analysis/events.h"
 #include "analysis/figures.h"
 #include "analysis/output/event_rows.h"
 #include "analysis/output/formats.h"
@@ -28,8 +29,8 @@ Json events_json(const RunResult& run, std::initializer_list<EventKind> kinds) {
                event.region ? Json(print_key(range.end)) : Json(), "cause", event.cause, "reason",
                event.reason));
     if (kind == EventKind::kSplit) {
-      put(json, "key", print_key(event.related.back()->range.start), "size", event.bytes,
-          "threshold", event.threshold, "delayed_writes", std::llround(event.count));
+      put(json, "key", print_key(key_of_split(event)), "size", event.bytes, "threshold",
+          event.threshold, "delayed_writes", std::llround(event.count));
     }
     if (kind == EventKind::kSplitRefused)
       put(json, "size", event.bytes, "threshold", event.threshold, "checks",
@@ -143,33 +144,6 @@ Json study_json(const Study& study) {
 }
 
 }  // namespace
-
-Json number(std::optional<double> value) {
-  if (!value) return {};
-  return *value == std::trunc(*value) && *value < 0x1p63 ? Json(static_cast<std::int64_t>(*value))
-                                                         : Json(*value);
-}
-
-Json summary_json(const Summary& summary) {
-  Json json = Json::object();
-  for (std::size_t i = 0; i < summary.size(); ++i)
-    json[std::string(figures()[i].name)] = number(summary[i]);
-  return json;
-}
-
-Json region_json(const FinalRegion& region, const RunResult& run) {
-  Json json =
-      object("table", run.tables[region.info->table].name, "start_key",
-             print_key(region.info->range.start), "end_key", print_key(region.info->range.end),
-             "server", region.server, "bytes", region.bytes, "files", region.files, "references",
-             region.references, "age", region.oldest_file_age / kSecond);
-  if (region.oversized) put(json, "threshold", region.threshold, "next_check", region.next_check);
-  return json;
-}
-
-std::string text_of(const Json& json, int indent) {
-  return json.dump(indent, ' ', true, Json::error_handler_t::replace) + "\n";
-}
 
 std::string to_json(const Study& study) { return text_of(study_json(study)); }
 

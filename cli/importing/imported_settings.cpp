@@ -21,20 +21,15 @@ bool is_plain(std::string_view text) {
   return std::ranges::all_of(text, [](char letter) { return letter >= ' ' && letter <= '~'; });
 }
 
-std::optional<double> java_number(std::string text) {
-  if (text.ends_with('f') || text.ends_with('d')) text.pop_back();
-  return to_number(text);
-}
-
 bool is_flag_or_number(const std::string& text) {
   const std::string word = lower_case(trim(text));
-  return word == "true" || word == "false" || java_number(word);
+  return word == "true" || word == "false" || parse_java_decimal(word);
 }
 
 bool mean_the_same(std::string_view one, std::string_view other) {
   const std::string first = lower_case(trim(one));
   const std::string second = lower_case(trim(other));
-  if (java_number(first)) return java_number(first) == java_number(second);
+  if (parse_java_decimal(first)) return parse_java_decimal(first) == parse_java_decimal(second);
   return simple_class_name(first) == simple_class_name(second);
 }
 

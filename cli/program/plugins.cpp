@@ -48,10 +48,9 @@ void check_stamp(std::string_view bytes, const Origin& origin) {
 
 void load_plugin(const std::string& path) {
   const Origin origin{path};
-  std::error_code error;
-  if (path == "-" || std::filesystem::is_other(path, error))
-    throw InputError(origin, "a plugin must be an ordinary file");
-  const std::string bytes = read_text({path, {"--plugin"}}, kMostPluginBytes);
+  const InputFile file{path, {"--plugin"}};
+  if (file.is_pipe()) throw InputError(origin, "a plugin must be an ordinary file");
+  const std::string bytes = read_text(file, kMostPluginBytes);
   check_library(bytes, origin);
   check_stamp(bytes, origin);
 

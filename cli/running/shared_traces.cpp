@@ -68,9 +68,7 @@ void SharedTraces::copy(Scenario& scenario, bool runs_again) {
   std::map<std::string, int> reads;
   for (const InputFile* file : files) reads[file->path] += runs_again ? 2 : 1;
   for (InputFile* file : files) {
-    std::error_code ignored;
-    const bool is_pipe = file->path == "-" || fs::is_other(file->path, ignored);
-    if (!is_pipe || reads[file->path] < 2) continue;
+    if (!file->is_pipe() || reads[file->path] < 2) continue;
     copy_pipe(*file);
     reads[file->path] = 2;
   }

@@ -16,8 +16,7 @@ namespace splitsim {
 namespace {
 
 std::uint64_t hash_of_file(const InputFile& file) {
-  std::error_code ignored;
-  if (file.path == "-" || std::filesystem::is_other(file.path, ignored))
+  if (file.is_pipe())
     throw InputError(
         file.at(0),
         "a study that is stored or spread needs its inputs as files, and not through a pipe");

@@ -7,22 +7,13 @@
 
 #include "input/exports/format.h"
 #include "input/text/quantity.h"
+#include "input/text/words.h"
 
 namespace splitsim {
 namespace {
 
 std::vector<std::string> cells_of(std::string_view line, char separator) {
-  std::vector<std::string> cells(1);
-  bool quoted = false;
-  for (const char letter : line) {
-    if (letter == '"') {
-      quoted = !quoted;
-    } else if (letter == separator && !quoted) {
-      cells.emplace_back();
-    } else {
-      cells.back() += letter;
-    }
-  }
+  std::vector<std::string> cells = cut_outside_quotes(line, separator);
   for (std::string& cell : cells) cell = std::string(trim(cell));
   return cells;
 }

@@ -10,6 +10,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
+#include <filesystem>
 #include <mutex>
 #include <set>
 #include <system_error>
@@ -180,6 +181,11 @@ class ZstdFile final : public Unpacker {
 };
 
 }  // namespace
+
+bool InputFile::is_pipe() const {
+  std::error_code ignored;
+  return path == "-" || std::filesystem::is_other(path, ignored);
+}
 
 std::unique_ptr<ByteSource> open_bytes(const InputFile& file) {
   refuse_a_drained_pipe(file);

@@ -15,6 +15,8 @@ struct InputFile {
   Origin named_at;
   std::string shown_as = path == "-" ? "standard input" : path;
 
+  // If so, it can be read only once.
+  bool is_pipe() const;
   Origin at(std::int64_t line) const { return {shown_as, line}; }
 };
 

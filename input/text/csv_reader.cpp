@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "input/text/words.h"
 #include "sim/base/text.h"
 
 namespace splitsim {
@@ -67,17 +68,9 @@ CsvReader::CsvReader(const InputFile& file, std::unique_ptr<ByteSource> source,
 
 bool CsvReader::try_header(std::string_view line, const std::function<bool(Fields)>& is_header) {
   for (const char separator : {',', '\t', ';', '|', ' '}) {
-    std::vector<std::string> names(1);
-    bool inside_quotes = false;
-    for (const char character : line) {
-      if (character == '"') {
-        inside_quotes = !inside_quotes;
-      } else if (character == separator && !inside_quotes) {
-        if (separator != ' ' || !names.back().empty()) names.emplace_back();
-      } else {
-        names.back() += character;
-      }
-    }
+    std::vector<std::string> names = cut_outside_quotes(line, separator);
+    if (separator == ' ')
+      names.erase(std::remove(names.begin(), names.end() - 1, ""), names.end() - 1);
     const std::vector<std::string_view> fields(names.begin(), names.end());
     if (!is_header(fields) || (separator == ' ' && names.size() > 4)) continue;
     separator_ = separator;

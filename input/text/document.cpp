@@ -10,6 +10,7 @@
 
 #include "input/limits.h"
 #include "input/text/dotted_keys.h"
+#include "input/text/words.h"
 
 namespace splitsim {
 namespace {
@@ -59,18 +60,9 @@ Node parse_value(std::string_view text, const Origin& origin) {
 }
 
 std::vector<std::string> split_path(std::string_view path, const Origin& origin) {
-  std::vector<std::string> steps(1);
-  bool inside_quotes = false;
-  for (const char character : path) {
-    if (character == '"') {
-      inside_quotes = !inside_quotes;
-    } else if (character == '.' && !inside_quotes) {
-      steps.emplace_back();
-    } else {
-      steps.back() += character;
-    }
-  }
-  if (inside_quotes || steps.size() > limits::kNesting || std::ranges::count(steps, "") > 0) {
+  std::vector<std::string> steps = cut_outside_quotes(path, '.');
+  if (std::ranges::count(path, '"') % 2 != 0 || steps.size() > limits::kNesting ||
+      std::ranges::count(steps, "") > 0) {
     throw InputError(origin, "a path is names joined by dots, as in cluster.servers");
   }
   constexpr std::array kSettingPrefixes = {"hbase",  "hfile", "dfs", "zookeeper",

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "input/limits.h"
+#include "input/text/words.h"
 
 namespace splitsim {
 
@@ -28,8 +29,7 @@ std::span<char> LineReader::read_block(std::vector<char>& storage, std::int64_t 
       if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
         throw InputError(file_.at(1), "this file is UTF-16; save it as UTF-8");
       if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
-      ends_lines_with_return_ =
-          text.find('\n') == std::string_view::npos && text.find('\r') != std::string_view::npos;
+      ends_lines_with_return_ = line_end_of(text) == '\r';
     }
     if (ends_lines_with_return_) std::ranges::replace(fresh.first(count), '\r', '\n');
     const auto begin = static_cast<std::size_t>(text.data() - storage.data());

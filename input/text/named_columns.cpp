@@ -14,14 +14,11 @@ namespace splitsim {
 namespace {
 
 bool names(const ColumnNames& column, std::string_view heading) {
-  const auto plain = [](std::string_view name) {
-    std::string letters = lower_case(name);
-    std::erase_if(
-        letters, [](char letter) { return std::isalnum(static_cast<unsigned char>(letter)) == 0; });
-    return letters;
-  };
-  return plain(heading) == plain(column.name) ||
-         std::ranges::count(column.aliases, plain(heading), plain) > 0;
+  // These names are ASCII, so other bytes, such as those of a no-break space, do not count.
+  std::string plain = plain_name(heading);
+  std::erase_if(plain, [](unsigned char letter) { return letter >= 0x80; });
+  return plain == plain_name(column.name) ||
+         std::ranges::count(column.aliases, plain, plain_name) > 0;
 }
 
 // Numbers lose their spreadsheet's marks, with or without a unit after them. Keys stay as they are.

@@ -4,7 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "input/sections/section.h"
+#include "input/text/byte_source.h"
+#include "input/text/document.h"
 
 namespace splitsim {
 

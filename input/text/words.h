@@ -2,7 +2,10 @@
 #pragma once
 
 #include <algorithm>
+#include <cctype>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "sim/base/text.h"
 
@@ -21,6 +24,36 @@ inline std::string_view after(std::string_view text, std::string_view mark) {
 // What precedes the first `mark`; all without one.
 inline std::string_view before(std::string_view text, std::string_view mark) {
   return text.substr(0, text.find(mark));
+}
+
+// What ends the lines of a file that begins with this text: a line feed, unless it has only
+// returns.
+inline char line_end_of(std::string_view text) {
+  return !holds(text, "\n") && holds(text, "\r") ? '\r' : '\n';
+}
+
+// Cuts at each separator that is not in double quotes, and drops the quotes.
+inline std::vector<std::string> cut_outside_quotes(std::string_view text, char separator) {
+  std::vector<std::string> pieces(1);
+  bool inside_quotes = false;
+  for (const char character : text) {
+    if (character == '"') {
+      inside_quotes = !inside_quotes;
+    } else if (character == separator && !inside_quotes) {
+      pieces.emplace_back();
+    } else {
+      pieces.back() += character;
+    }
+  }
+  return pieces;
+}
+
+// "Row Key" and "row_key" are one name.
+inline std::string plain_name(std::string_view name) {
+  std::string plain = lower_case(name);
+  std::erase_if(plain,
+                [](unsigned char letter) { return letter < 0x80 && std::isalnum(letter) == 0; });
+  return plain;
 }
 
 // What a spreadsheet puts before its row of totals.

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "input/text/csv_reader.h"
+#include "input/text/words.h"
 #include "input/traces/formats.h"
 #include "input/traces/row_parser.h"
 

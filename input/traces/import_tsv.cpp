@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "input/text/line_reader.h"
+#include "input/text/words.h"
 #include "input/traces/formats.h"
 #include "input/traces/names.h"
 #include "sim/base/text.h"
@@ -147,7 +148,7 @@ class ImportTsv final : public TraceReader {
 std::unique_ptr<TraceReader> open_import_tsv(TraceInput& input) {
   constexpr std::int64_t kMostLinesAboveHeader = 10;
   const TraceSpec& spec = input.spec;
-  const char ending = input.head.find('\n') == std::string::npos ? '\r' : '\n';
+  const char ending = line_end_of(input.head);
   std::vector<std::string_view> lines;
   cut_at(ending, input.head, lines);
   for (std::int64_t i = 0;

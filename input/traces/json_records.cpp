@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "input/limits.h"
+#include "input/text/words.h"
 
 namespace splitsim {
 
@@ -84,8 +85,7 @@ JsonRecords::JsonRecords(InputFile file, std::unique_ptr<ByteSource> bytes, bool
     : file_(std::move(file)), bytes_(std::move(bytes)), amid_text_(amid_text) {
   if (has(kByteOrderMark.size()) && buffer_.starts_with(kByteOrderMark))
     at_ = kByteOrderMark.size();
-  if (buffer_.find('\n') == std::string::npos && buffer_.find('\r') != std::string::npos)
-    line_end_ = '\r';
+  line_end_ = line_end_of(buffer_);
 }
 
 // Whether that many follow `at_`, once more are read.

@@ -15,6 +15,7 @@ std::string_view without_default_namespace(std::string_view table) {
 
 const char* fault_of_key(std::string_view key) {
   if (key.empty()) return "the key is empty, which HBase refuses";
+  static_assert(limits::kKeyBytes == 32767);
   return key.size() > limits::kKeyBytes ? "HBase's keys have at most 32767 bytes" : nullptr;
 }
 

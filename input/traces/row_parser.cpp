@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "input/text/quantity.h"
+#include "input/text/words.h"
 #include "sim/base/key.h"
 
 namespace splitsim {
@@ -30,13 +31,6 @@ const std::array<Names, kRoles> kNames = {{
 }};
 
 }  // namespace
-
-std::string plain_name(std::string_view name) {
-  std::string plain = lower_case(name);
-  std::erase_if(plain,
-                [](unsigned char letter) { return letter < 0x80 && std::isalnum(letter) == 0; });
-  return plain;
-}
 
 Heading heading_of(std::string_view name, const TraceSpec& spec) {
   const std::string plain = plain_name(name);

@@ -37,8 +37,6 @@ struct Heading {
   bool in_milliseconds = false;
 };
 
-// "Row Key" and "row_key" are one name.
-std::string plain_name(std::string_view name);
 Heading heading_of(std::string_view name, const TraceSpec& spec);
 // The end of a message on a file that lacks the times or keys.
 std::string wanted_columns(const TraceSpec& spec);

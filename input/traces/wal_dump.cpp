@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "input/limits.h"
+#include "input/text/words.h"
 #include "input/traces/formats.h"
 #include "input/traces/json_records.h"
 #include "input/traces/names.h"
@@ -163,14 +164,12 @@ class WalDump final : public TraceReader {
 }  // namespace
 
 std::unique_ptr<TraceReader> open_wal_dump(TraceInput& input) {
-  const auto holds = [&](std::string_view text) {
-    return input.head.find(text) != std::string::npos;
-  };
-  if (input.head.starts_with("PWAL") || (holds("Sequence=") && holds(", region=") && holds("row=")))
+  const auto has = [&input](std::string_view text) { return holds(input.head, text); };
+  if (input.head.starts_with("PWAL") || (has("Sequence=") && has(", region=") && has("row=")))
     throw InputError(input.spec.file.at(0), "print this write-ahead log with `hbase wal -j`");
-  const bool has_entry = holds("\"actions\"") && holds("\"qualifier\"") && holds("\"row\"") &&
-                         (holds("\"vlen\"") || holds("\"sequence\""));
-  if (!has_entry && !holds(kFileHeader)) return nullptr;
+  const bool has_entry = has("\"actions\"") && has("\"qualifier\"") && has("\"row\"") &&
+                         (has("\"vlen\"") || has("\"sequence\""));
+  if (!has_entry && !has(kFileHeader)) return nullptr;
   return std::make_unique<WalDump>(input);
 }
 

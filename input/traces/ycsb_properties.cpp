@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "input/text/words.h"
 #include "sim/base/text.h"
 
 namespace splitsim {
@@ -12,7 +13,7 @@ namespace {
 // Calls `visit` with the name, value and line of each of Java's `name=value` and `name: value`.
 template <class Visit>
 void for_each_property(std::string_view text, Visit visit) {
-  const char ending = text.find('\n') == std::string_view::npos ? '\r' : '\n';
+  const char ending = line_end_of(text);
   for (std::int64_t number = 1; !text.empty(); ++number) {
     const std::string_view whole = text.substr(0, text.find(ending));
     text.remove_prefix(std::min(whole.size() + 1, text.size()));

@@ -77,7 +77,7 @@ void compact_regions(const Admin& admin) {
   double asked = 0;
   for (Region* region : admin.regions()) {
     if (!region->starts_work()) continue;
-    if (!region->settings().compaction_enabled || !region->server->settings().compactor.enabled) {
+    if (!switch_that_stops_compactions(*region).empty()) {
       return admin.report_refusal({"compaction_disabled",
                                    "compactions are turned off, by COMPACTION_ENABLED or "
                                    "hbase.regionserver.compaction.enabled"});

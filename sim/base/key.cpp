@@ -22,7 +22,9 @@ KeyRange KeyRange::hull(const KeyRange& other) const {
 }
 
 std::string print_key(std::string_view key) {
-  const auto is_plain = [](unsigned char byte) { return byte >= ' ' && byte <= '~' && byte != '\\'; };
+  const auto is_plain = [](unsigned char byte) {
+    return byte >= ' ' && byte <= '~' && byte != '\\';
+  };
   std::string text(key.begin(), std::ranges::find_if_not(key, is_plain));
   for (const char character : key.substr(text.size())) {
     const auto byte = static_cast<unsigned char>(character);

@@ -116,8 +116,9 @@ std::shared_ptr<void> Workers::add_errand(Errand errand) {
   Team* const team = team_.get();
   std::list<Errand>::iterator place;
   team->change_errands([&] { place = team->errands.insert(team->errands.end(), errand); });
-  return {team,
-          [team, place](void* /*team*/) { team->change_errands([&] { team->errands.erase(place); }); }};
+  return {team, [team, place](void* /*team*/) {
+            team->change_errands([&] { team->errands.erase(place); });
+          }};
 }
 
 void Workers::wake() { team_->work_came.raise(); }

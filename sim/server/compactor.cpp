@@ -17,13 +17,16 @@ constexpr int kAfterSplitPriority = std::numeric_limits<int>::min() + 1000;
 
 Compactor::Compactor(RegionServer& server)
     : server_(server),
-
       idle_short_threads_(server.settings().compactor.short_threads),
       idle_long_threads_(server.settings().compactor.long_threads) {}
 
-bool Compactor::accepts(const Region& region) const {
-  return server_.settings().compactor.enabled && region.settings().compaction_enabled &&
-         region.starts_work();
+std::string_view switch_that_stops_compactions(const Region& region) {
+  if (!region.settings().compaction_enabled) return "the table's COMPACTION_ENABLED";
+  return region.server->settings().compactor.enabled ? "" : "hbase.regionserver.compaction.enabled";
+}
+
+bool Compactor::accepts(const Region& region) {
+  return switch_that_stops_compactions(region).empty() && region.starts_work();
 }
 
 void Compactor::request(Region& region, Store& store) {

@@ -74,7 +74,7 @@ class Compactor {
     StoreFile output;
   };
 
-  bool accepts(const Region& region) const;
+  static bool accepts(const Region& region);
   bool select(Request& request, bool by_user);
   void release_files(Request& request);
   Queue& queue_for(const Request& request);
@@ -100,5 +100,8 @@ class Compactor {
   bool off_peak_taken_ = false;
   Time next_check_ = kNever;
 };
+
+// Empty if they run.
+std::string_view switch_that_stops_compactions(const Region& region);
 
 }  // namespace splitsim

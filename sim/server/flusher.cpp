@@ -12,9 +12,7 @@ using Entry = FlushState::Entry;
 }  // namespace
 
 Flusher::Flusher(RegionServer& server)
-    : server_(server),
-
-      idle_handlers_(server.settings().flusher.handlers) {}
+    : server_(server), idle_handlers_(server.settings().flusher.handlers) {}
 
 void Flusher::request_for_size(Region& region) {
   if (!std::exchange(region.flush.requested, true)) request(region, FlushTrigger::kSize);
@@ -142,6 +140,11 @@ Time Flusher::periodic_due(Region& region) const {
   return chore.next_from(std::max(due, chore.origin)) + region.flush.periodic_delay;
 }
 
+void Flusher::draw_periodic_delay(Region& region) const {
+  const auto range = static_cast<double>(server_.settings().flusher.periodic_delay_range);
+  region.flush.periodic_delay = static_cast<Time>(region.random.uniform() * range);
+}
+
 void Flusher::plan_periodic(Region& region) {
   const Time due = std::max(server_.now(), periodic_due(region));
   if (due >= region.flush.periodic_timer || !region.starts_work()) return;
@@ -222,9 +225,7 @@ bool Flusher::start(Region& region, FlushTrigger trigger, StoreSet stores, bool 
     work.overhead += hardware.flush_overhead;
     work.bytes += static_cast<double>(store.flushing->bytes);
   }
-  flush.periodic_delay =
-      static_cast<Time>(region.random.uniform() *
-                        static_cast<double>(server_.settings().flusher.periodic_delay_range));
+  draw_periodic_delay(region);
   flush.too_many_changes_since = kNever;
   flush.flushed_sequence_id = region.sequence_id + 1;
   region.sequence_id += 2;

@@ -23,6 +23,7 @@ class Flusher {
   bool under_pressure() const { return under_pressure_; }
   bool idle() const;
   void dispatch_for_pressure();
+  void draw_periodic_delay(Region& region) const;
   // Sets the timer for the flush that old or many edits will bring.
   void plan_periodic(Region& region);
   // The region has fewer files, so an entry that waits for that may go on.

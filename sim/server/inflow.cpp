@@ -5,7 +5,9 @@
 
 namespace splitsim {
 
-double Inflow::wal_bytes_per_write() const { return wal_bytes(stream().load().data_bytes, stream().load().cells, batches_per_write); }
+double Inflow::wal_bytes_per_write() const {
+  return wal_bytes(stream().load().data_bytes, stream().load().cells, batches_per_write);
+}
 
 void Inflow::set_share(const Share& next) {
   share = next;

@@ -1,4 +1,5 @@
-// The Intake's work while regions accept writes. back_pressure.cpp and row_intake.cpp have the rest.
+// The Intake's work while regions accept writes. back_pressure.cpp and row_intake.cpp have the
+// rest.
 #include "sim/server/intake.h"
 
 #include <algorithm>

@@ -102,7 +102,8 @@ class Intake {
   // The server's share of a replayed row, which is never put off, and then the region's.
   void take_in(HostedTable& hosted, const RowLoad& row, int batches) {
     hosted.tally.writes += row.writes;
-    gate_.add_logged(static_cast<double>(wal_bytes(row.data_bytes, row.cells, std::int64_t{batches})));
+    gate_.add_logged(
+        static_cast<double>(wal_bytes(row.data_bytes, row.cells, std::int64_t{batches})));
     gate_.add_heap(static_cast<double>(row.heap_bytes));
   }
   static void enter_rows(Region& region, Store& store, const RowLoad& rows, int batches,

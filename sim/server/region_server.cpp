@@ -112,8 +112,7 @@ Region& RegionServer::open(const Table& table, RegionRef info,
   region.write_noise = own.fork("writes");
   Random for_policy = own.fork("policy");
   region.policy = region.table->make_policy(for_policy);
-  region.flush.periodic_delay = static_cast<Time>(
-      region.random.uniform() * static_cast<double>(settings().flusher.periodic_delay_range));
+  flusher_.draw_periodic_delay(region);
   region.slot = regions_.size();
   regions_.push_back(&region);
   reports_.push_back({&region, 0, region.info->created, now_, table.index});

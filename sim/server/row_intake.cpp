@@ -44,8 +44,8 @@ void Intake::enter_rows(Region& region, Store& store, const RowLoad& rows, int b
 
 void Intake::open_tabs(Region& region) const {
   constexpr double kMostRoom = std::numeric_limits<std::uint32_t>::max();
-  const double room = (region.watched_heap_bytes - region.heap_bytes) /
-                      static_cast<double>(region.stores.size());
+  const double room =
+      (region.watched_heap_bytes - region.heap_bytes) / static_cast<double>(region.stores.size());
   if (room < 1 || !region.accepting || !region.inflows.empty()) return;
   region.has_open_tabs = true;
   const Time now = server_.now();
@@ -76,8 +76,9 @@ void Intake::enter_tabs(Region& region) const {
     if (tab.rows == 0) continue;
     const Time newest = tab.last_batch * kBatchPeriod;
     region.last_batch = std::max(region.last_batch, newest);
-    count_writes(region, tab.writes,
-                 tab.last_batch <= batch_before_interval_ ? tab.writes : tab.writes_before_interval);
+    count_writes(
+        region, tab.writes,
+        tab.last_batch <= batch_before_interval_ ? tab.writes : tab.writes_before_interval);
     enter_rows(region, store,
                {.data_bytes = tab.data_bytes, .heap_bytes = region.heap_bytes_on_tab(i)},
                tab.batches, newest);

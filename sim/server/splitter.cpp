@@ -27,12 +27,6 @@ const Refusal kNoSplitKey = {
     "its largest file offers no split key, as the middle block begins with the file's "
     "first or last row; one row cannot be divided"};
 
-// Empty if they run.
-std::string_view switch_that_stops_compactions(const Region& region) {
-  if (!region.settings().compaction_enabled) return "the table's COMPACTION_ENABLED";
-  return region.server->settings().compactor.enabled ? "" : "hbase.regionserver.compaction.enabled";
-}
-
 bool has_blocking_files(const Region& region) {
   return region.fullest_store().priority() < Store::kUserPriority &&
          !region.settings().split_despite_blocking_files;

@@ -124,6 +124,12 @@ void SettingReader::override_last(std::string_view attribute, const std::string&
     effective.masked = in_site->origin;
 }
 
+std::optional<double> parse_java_decimal(std::string_view text) {
+  std::string digits = lower_case(trim(text));
+  if (digits.ends_with('f') || digits.ends_with('d')) digits.pop_back();
+  return to_number(digits);
+}
+
 bool SettingReader::flag(const Setting& setting) const {
   const std::string word = lower_case(trim(text(setting)));
   if (word != "true" && word != "false") log_->back().value = default_of(setting);
@@ -131,9 +137,7 @@ bool SettingReader::flag(const Setting& setting) const {
 }
 
 float SettingReader::real(const Setting& setting) const {
-  std::string digits = lower_case(trim(text(setting)));
-  if (digits.ends_with('f') || digits.ends_with('d')) digits.pop_back();
-  const auto number = to_number(digits);
+  const auto number = parse_java_decimal(text(setting));
   if (!number || std::abs(*number) > std::numeric_limits<float>::max()) {
     reject(setting.name, "HBase takes only a decimal number here, such as 0.25");
   }

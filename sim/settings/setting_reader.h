@@ -94,4 +94,7 @@ class SettingReader {
 // The last part of a Java class's name.
 std::string_view simple_class_name(std::string_view name);
 
+// As Java reads a float or a double.
+std::optional<double> parse_java_decimal(std::string_view text);
+
 }  // namespace splitsim

@@ -38,7 +38,8 @@ class Index {
   const Seen* find(const Seen& write) { return named_by(slot_of(write)); }
   // The same, and from now on it is this one.
   const Seen* replace(const Seen& write) {
-    return named_by(std::exchange(slot_of(write), {static_cast<std::uint32_t>(&write - writes_.data() + 1)}));
+    return named_by(
+        std::exchange(slot_of(write), {static_cast<std::uint32_t>(&write - writes_.data() + 1)}));
   }
 
  private:
@@ -46,11 +47,14 @@ class Index {
     std::uint32_t number;  // counted from 1
   };
 
-  const Seen* named_by(Slot slot) const { return slot.number == 0 ? nullptr : &writes_[slot.number - 1]; }
+  const Seen* named_by(Slot slot) const {
+    return slot.number == 0 ? nullptr : &writes_[slot.number - 1];
+  }
   Slot& slot_of(const Seen& write) {
     const std::size_t mask = slots_.size() - 1;
     std::size_t at = write.*kHash & mask;
-    while (slots_[at].number != 0 && named_by(slots_[at])->*kHash != write.*kHash) at = (at + 1) & mask;
+    while (slots_[at].number != 0 && named_by(slots_[at])->*kHash != write.*kHash)
+      at = (at + 1) & mask;
     return slots_[at];
   }
 

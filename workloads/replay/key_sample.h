@@ -96,7 +96,8 @@ class KeySample {
     if (std::exchange(count_, kept) == kept) return;
     used_ = 0;
     for (const auto& [begin, length] : stretches.first(kept))
-      std::memmove(bytes_.get() + std::exchange(used_, used_ + length), bytes_.get() + begin, length);
+      std::memmove(bytes_.get() + std::exchange(used_, used_ + length), bytes_.get() + begin,
+                   length);
   }
 
   // Gives memory back if much of the buffer is beyond `times` what it holds.

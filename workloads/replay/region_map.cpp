@@ -16,7 +16,8 @@ RegionMap::RegionMap(Cluster& cluster, std::optional<int> table)
     std::vector<std::string_view> boundaries;
     for (Region* region : cluster.regions_of(index)) {
       if (!places.empty()) boundaries.emplace_back(region->range().start);
-      places.push_back({region, region->tabs.data(), static_cast<std::uint16_t>(region->range().shared_prefix()),
+      places.push_back({region, region->tabs.data(),
+                        static_cast<std::uint16_t>(region->range().shared_prefix()),
                         static_cast<std::uint8_t>(lane_of_server(region->server->index()))});
     }
     regions_ += places.size();

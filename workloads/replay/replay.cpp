@@ -43,7 +43,8 @@ Replay::Replay(const WorkloadSpec& workload, Time end, Cluster& cluster, SampleB
       feed_(PlayedTrace(workload, end, names_of_tables(cluster)), map_regions(),
             cluster.workers()) {
   waiting_.reserve(kLanes);
-  for (std::size_t lane = 0; lane < kLanes; ++lane) waiting_.emplace_back(cluster, lanes_[lane].writer, lane);
+  for (std::size_t lane = 0; lane < kLanes; ++lane)
+    waiting_.emplace_back(cluster, lanes_[lane].writer, lane);
 }
 
 std::shared_ptr<const RegionMap> Replay::map_regions() {

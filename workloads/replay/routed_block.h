@@ -48,7 +48,7 @@ struct RoutedBlock {
   std::array<Lane, kLanes> lanes;
   std::unique_ptr<RowBlock> source;
   std::uint64_t first_number = 0;  // of its first row, among all that the trace plays
-  Departures departures{};  // those that the lanes allow for
+  Departures departures{};         // those that the lanes allow for
 };
 
 }  // namespace splitsim

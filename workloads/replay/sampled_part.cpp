@@ -31,9 +31,8 @@ std::uint64_t hash_at_rank(const KeySample& sample, std::size_t rank, std::uint6
   std::array<std::uint32_t, 1 << kBits> counts{};
   const std::span<std::uint64_t> hashes = scratch<std::uint64_t>(sample.size());
   std::size_t count = 0;
-  sample.for_each([&](const SampledWrite& write) {
-    ++counts[stretch_of(hashes[count++] = write.key_hash)];
-  });
+  sample.for_each(
+      [&](const SampledWrite& write) { ++counts[stretch_of(hashes[count++] = write.key_hash)]; });
   std::uint64_t stretch = 0;
   for (; rank >= counts[stretch]; ++stretch) rank -= counts[stretch];
   const auto end = std::remove_if(hashes.begin(), hashes.end(),
@@ -163,7 +162,10 @@ void SampledPart::thin() {
     sample_.shrink(3);
   }
   // One key can have more versions than the budget allows.
-  thin_above_ = std::max(budget_->writes_per_part(), std::min(2 * sample_.size(), sample_.size() + std::max(target + target / 2, sample_.size() / 4)));
+  thin_above_ =
+      std::max(budget_->writes_per_part(),
+               std::min(2 * sample_.size(),
+                        sample_.size() + std::max(target + target / 2, sample_.size() / 4)));
 }
 
 void SampledPart::drop_surplus_versions(const Retention& retention) {

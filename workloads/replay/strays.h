@@ -18,7 +18,8 @@ auto take_strays(List& list, Iterator begin, Iterator end, std::size_t lane) {
   std::map<int, std::vector<typename List::value_type>> strays;
   Iterator kept = begin;
   for (Iterator row = begin; row != end; ++row) {
-    if (row->region->state == RegionState::kReplaced) reroute(*row, row->region->heir_of(row->key()));
+    if (row->region->state == RegionState::kReplaced)
+      reroute(*row, row->region->heir_of(row->key()));
     if (const int server = row->region->server->index(); lane_of_server(server) != lane) {
       strays[server].push_back(std::move(*row));
     } else {

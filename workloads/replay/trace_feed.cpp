@@ -6,7 +6,8 @@ namespace splitsim {
 namespace {
 
 constexpr std::size_t kMostQueuedBlocks = 16;
-// With no more than these, reading comes first. Otherwise a block is routed while it is in the cache.
+// With no more than these, reading comes first. Otherwise a block is routed while it is in the
+// cache.
 constexpr std::size_t kFewBlocks = 4;
 
 template <class Work>
@@ -59,7 +60,8 @@ bool TraceFeed::read(Lock& lock) {
 bool TraceFeed::route(Lock& lock) {
   if (unrouted_ == 0) return false;
   Queued& queued = queue_[queue_.size() - unrouted_--];
-  if (queued.block) queued.failure = unlocked(lock, [&queued, map = map_] { map->route(*queued.block); });
+  if (queued.block)
+    queued.failure = unlocked(lock, [&queued, map = map_] { map->route(*queued.block); });
   queued.is_routed = true;
   progressed_.raise();
   return true;
