@@ -66,11 +66,11 @@ struct Workers::Team {
     return finished > 0;
   }
 
-  bool run_errands() {
+  bool run_errands(bool is_idle) {
     if (changing_errands) return false;
     const std::shared_lock lock(errands_mutex);
     bool worked = false;
-    for (const Errand& errand : errands) worked |= errand();
+    for (const Errand& errand : errands) worked |= errand(is_idle);
     return worked;
   }
 
@@ -84,7 +84,7 @@ struct Workers::Team {
 
   void help(bool at_back) {
     for (unsigned seen = work_came.count(); !disbanded; seen = work_came.count()) {
-      if (!run_errands() && !take_turns(at_back)) work_came.await_change(seen);
+      if (!run_errands(false) && !take_turns(at_back) && !run_errands(true)) work_came.await_change(seen);
     }
   }
 };

@@ -9,9 +9,10 @@ namespace splitsim {
 // A fixed team of threads, the caller's among them, for loops whose turns are independent.
 class Workers {
  public:
-  // Does one short piece of work, or gives false if there is none. It may not throw, and several
-  // threads may be in it at once.
-  using Errand = std::function<bool()>;
+  // Does one short piece of work, or gives false if there is none. Unless the thread `is_idle`, it
+  // should do only what is more urgent than a turn. It may not throw, and several threads may be in
+  // it at once.
+  using Errand = std::function<bool(bool is_idle)>;
 
   explicit Workers(int threads);
   ~Workers();
@@ -21,7 +22,7 @@ class Workers {
   // Calls `turn` for 0 to count - 1 and waits. If turns throw, rethrows the lowest turn's error.
   void for_each(std::size_t count, const std::function<void(std::size_t)>& turn);
 
-  // The other threads run the errand, ahead of any turn, until the result is destroyed. That waits
+  // The other threads run the errand until the result is destroyed. That waits
   // for those that are in it.
   [[nodiscard]] std::shared_ptr<void> add_errand(Errand errand);
   // Says that an errand may have work again.

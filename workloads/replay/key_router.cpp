@@ -6,6 +6,12 @@
 #include <utility>
 
 namespace splitsim {
+namespace {
+
+// The entry at which the way to a leaf last went right.
+std::size_t entry_before(std::size_t leaf) { return leaf >> (std::countr_zero(leaf) + 1); }
+
+}  // namespace
 
 KeyRouter::KeyRouter(std::vector<std::string_view> boundaries)
     : boundaries_(std::move(boundaries)) {
@@ -20,12 +26,16 @@ KeyRouter::KeyRouter(std::vector<std::string_view> boundaries)
   plant_root_tree();
 }
 
-// It holds each word but the first, less one, so that a search counts those that are not above.
+// It holds each word less one, so that a search ends at the leaf of the last that is not above. The
+// first word is in entry 0, outside the tree.
 void KeyRouter::plant_root_tree() {
   const std::size_t leaves = std::bit_ceil<std::size_t>(nodes_[0].words);
   root_tree_.assign(leaves, ~std::uint64_t{0});
-  for (std::size_t rank = 1; rank < nodes_[0].words; ++rank)
-    root_tree_[(leaves + rank) >> (std::countr_zero(rank) + 1)] = words_[rank] - 1;
+  for (std::size_t rank = 0; rank < nodes_[0].words; ++rank) {
+    root_tree_[entry_before(leaves + rank)] = words_[rank] - 1;
+    boundaries_below_.push_back(groups_[rank].first_boundary);
+  }
+  boundaries_below_.push_back(nodes_[0].end_boundary);
 }
 
 void KeyRouter::fill_node(std::size_t index) {
@@ -81,7 +91,6 @@ inline void KeyRouter::search_root(std::span<const std::uint64_t> words,
     for (std::size_t i = 0; i < words.size(); ++i)
       found[i] = 2 * found[i] + (tree[found[i]] < words[i] ? 1 : 0);
   }
-  for (std::size_t& each : found) each -= leaves;
 }
 
 inline void KeyRouter::narrow(std::span<Descent> descents, std::uint32_t most_words) const {
@@ -124,7 +133,15 @@ void KeyRouter::find(std::span<const std::string_view> keys,
   for (std::size_t i = 0; i < keys.size(); ++i) words[i] = key_word(keys[i], root.offset);
   search_root(std::span(words).first(keys.size()), found);
   for (std::uint32_t i = 0; i < keys.size(); ++i) {
-    if (!lies_outside(i, root)) arrive(i, words[i], groups_[found[i]]);
+    if (lies_outside(i, root)) continue;
+    // Most keys end here, and need no more memory than this.
+    const std::size_t rank = found[i] - root_tree_.size();
+    const std::uint64_t nearest = root_tree_[entry_before(found[i])] + 1;
+    if (nearest != words[i]) {
+      ranges[i] = boundaries_below_[rank + (nearest < words[i] ? 1 : 0)];
+    } else {
+      arrive(i, words[i], groups_[rank]);
+    }
   }
   while (busy > 0) {
     const std::span<Descent> going = std::span(descents).first(std::exchange(busy, 0));

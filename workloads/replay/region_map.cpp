@@ -47,6 +47,7 @@ void RegionMap::route(RoutedBlock& block) const {
     }
     const TableMap& map = *tables_[table];
     map.router.find(std::span(keys).first(count), ranges);
+    for (std::size_t i = 0; i < count; ++i) prefetch(&map.places[ranges[i]].lane);
     for (std::size_t i = 0; i < count; ++i) {
       const Place& place = map.places[ranges[i]];
       block.lanes[place.lane].rows.emplace_back(rows[first + i], place.region, place.tabs,

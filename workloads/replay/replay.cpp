@@ -129,15 +129,13 @@ Time Replay::next_time(std::size_t lane) const {
 }
 
 void Replay::send_until(std::size_t lane, Time time) {
+  RowFetcher& fetcher = lanes_[lane].fetcher;
   for (const auto& block : blocks_) {
-    std::span<RoutedRow> rows = due_by(ready_rows(*block, lane), time);
+    const std::span<RoutedRow> rows = due_by(ready_rows(*block, lane), time);
     block->lanes[lane].sent += rows.size();
-    for (std::size_t count = 0; !rows.empty(); rows = rows.subspan(count)) {
-      count = std::min(rows.size(), RowWriter::kRowsPerFetch);
-      RowWriter::prefetch_for(rows.first(count));
-      send(lane, rows.first(count));
-    }
+    fetcher.add(rows);
   }
+  for (std::span<RoutedRow> rows; !(rows = fetcher.next()).empty();) send(lane, rows);
   waiting_[lane].retry_until(time);
   lanes_[lane].writer.tell_budget();
 }

@@ -9,6 +9,7 @@
 
 #include "input/scenario.h"
 #include "sim/cluster.h"
+#include "workloads/replay/row_fetcher.h"
 #include "workloads/replay/row_writer.h"
 #include "workloads/replay/trace_feed.h"
 #include "workloads/replay/waiting_rows.h"
@@ -33,6 +34,7 @@ class Replay final : public RowSource {
  private:
   struct alignas(64) Lane {
     RowWriter writer;
+    RowFetcher fetcher;
     std::size_t detours = 0;  // through replaced regions, since the last map
   };
 

@@ -1,7 +1,6 @@
 #include "workloads/replay/row_writer.h"
 
 #include <algorithm>
-#include <array>
 #include <memory>
 
 #include "workloads/replay/region_map.h"
@@ -18,12 +17,6 @@ double rows_like(const Content& earlier, const Region& region) {
 
 SampledWrite write_of(const TraceRow& row, double data_bytes) {
   return {row.key_hash, row.time, data_bytes, row.key(), row.column, row.kind};
-}
-
-const RowTab& tab_of(const RoutedRow& row) { return row.tabs[row.family]; }
-
-const SampledPart& part_of(const RoutedRow& row) {
-  return static_cast<const SampledPart&>(*tab_of(row).part);
 }
 
 }  // namespace
@@ -130,25 +123,6 @@ std::size_t RowWriter::put_on_tabs(std::span<const RoutedRow> rows) {
   std::size_t count = 0;
   while (count < rows.size() && put_on_tab(rows[count])) ++count;
   return count;
-}
-
-// A sampled row needs its tab, part and sample, and each holds the address of the next.
-void RowWriter::prefetch_for(std::span<const RoutedRow> rows) {
-  for (const RoutedRow& row : rows) prefetch(&tab_of(row));
-  std::array<const RoutedRow*, kRowsPerFetch> list;
-  std::size_t count = 0;
-  for (const RoutedRow& row : rows) {
-    prefetch(&row + kRowsPerFetch);
-    const RowTab& tab = tab_of(row);
-    list[count] = &row;
-    count += (tab.part != nullptr) & SampledPart::needs_key(tab, row.key_hash, row.word) ? 1 : 0;
-  }
-  const std::span sampled = std::span(list).first(count);
-  for (const RoutedRow* row : sampled) {
-    part_of(*row).prefetch_fields();
-    prefetch(row->key_data, row->key_size);
-  }
-  for (const RoutedRow* row : sampled) part_of(*row).prefetch_sample();
 }
 
 }  // namespace splitsim

@@ -28,10 +28,6 @@ class RowWriter {
     if (sampled_ > 0) budget_.recount(0, std::exchange(sampled_, 0));
   }
 
-  static constexpr std::size_t kRowsPerFetch = 64;
-  // Fetches the memory that up to so many rows will need.
-  static void prefetch_for(std::span<const RoutedRow> rows);
-
  private:
   RowLoad load_of(const TraceRow& row) const;
   bool put_on_tab(const RoutedRow& row);

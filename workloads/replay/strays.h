@@ -18,13 +18,16 @@ auto take_strays(List& list, Iterator begin, Iterator end, std::size_t lane) {
   std::map<int, std::vector<typename List::value_type>> strays;
   Iterator kept = begin;
   for (Iterator row = begin; row != end; ++row) {
-    if (row->region->state == RegionState::kReplaced)
+    // An open tab shows that its region is still there, and is nearer than the region.
+    if (row->tabs->part == nullptr && row->region->state == RegionState::kReplaced) {
       reroute(*row, row->region->heir_of(row->key()));
-    if (const int server = row->region->server->index(); lane_of_server(server) != lane) {
-      strays[server].push_back(std::move(*row));
-    } else {
-      std::iter_swap(kept++, row);
+      if (const int server = row->region->server->index(); lane_of_server(server) != lane) {
+        strays[server].push_back(std::move(*row));
+        continue;
+      }
     }
+    if (kept != row) *kept = std::move(*row);
+    ++kept;
   }
   list.erase(kept, end);
   return strays;

@@ -5,7 +5,9 @@
 namespace splitsim {
 namespace {
 
-constexpr std::size_t kMostQueuedBlocks = 16;
+constexpr std::size_t kMostQueuedBlocks = 48;
+// For the next round.
+constexpr std::size_t kEnoughBlocks = 8;
 // With no more than these, reading comes first. Otherwise a block is routed while it is in the
 // cache.
 constexpr std::size_t kFewBlocks = 4;
@@ -29,8 +31,9 @@ TraceFeed::TraceFeed(PlayedTrace trace, std::shared_ptr<const RegionMap> map, Wo
     : trace_(std::move(trace)),
       workers_(workers),
       map_(std::move(map)),
-      errand_(workers.add_errand([this] {
+      errand_(workers.add_errand([this](bool is_idle) {
         Lock lock(mutex_);
+        if (!is_idle && queue_.size() >= kEnoughBlocks && unrouted_ == 0) return false;
         return (queue_.size() > kFewBlocks && route(lock)) || read(lock) || route(lock);
       })) {}
 
