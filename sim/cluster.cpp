@@ -58,7 +58,8 @@ void Cluster::run(Time end) {
   end_ = end;
   do {
     find_watched();
-    now_ = send_rows_until(next_stop());
+    send_rows();
+    now_ = std::max(now_, std::min(next_act(), next_watched_event()));
     for (RegionServer* server : watched_) server->run_until(now_);
     while (agenda_.next_time() <= now_) agenda_.take_next()();
   } while (now_ < end_);
@@ -82,23 +83,22 @@ void Cluster::find_watched() {
   for (const auto& [index, token] : callbacks_) watched_.push_back(servers_[index]);
 }
 
-Time Cluster::next_stop() const {
-  Time stop = std::min(end_, agenda_.next_time());
-  for (const RegionServer* server : watched_) stop = std::min(stop, server->next_event());
-  return std::max(stop, now_);
+Time Cluster::next_watched_event() const {
+  Time next = kNever;
+  for (const RegionServer* server : watched_) next = std::min(next, server->next_event());
+  return next;
 }
 
-Time Cluster::send_rows_until(Time stop) {
-  const auto is_due = [&stop](RowSource* source) { return source->next_time() <= stop; };
+void Cluster::send_rows() {
+  const auto is_due = [this](RowSource* source) { return source->next_time() <= next_act(); };
   while (std::ranges::any_of(row_sources_, is_due)) {
-    RowSource::Round all{stop, 0};
+    RowSource::Round all{next_act(), 0};
     for (RowSource* source : row_sources_) {
       const RowSource::Round own = source->begin_round(all.until);
       all = {own.until, all.rows + own.rows};
     }
-    send_to_watched(all.until);
-    stop = next_stop();
-    const Time until = std::min(all.until, stop);
+    if (!watched_.empty()) run_watched_lanes(all.until);
+    const Time until = std::min(all.until, next_act());
     const auto send = [this, until](std::size_t lane) { send_lane_until(lane, until); };
     if (all.rows >= kRowsWorthSharing) {
       workers_.for_each(kLanes, send);
@@ -107,19 +107,26 @@ Time Cluster::send_rows_until(Time stop) {
     }
     for (RowSource* source : row_sources_) source->end_round(until);
   }
-  return stop;
 }
 
-// Any batch may bring the next stop forward, so their lanes go first and a batch at a time.
-void Cluster::send_to_watched(Time time) {
+// Any batch or event may bring the Master's next act forward, so these go first, and step by step.
+void Cluster::run_watched_lanes(Time time) {
   std::set<std::size_t> lanes;
   for (const RegionServer* server : watched_) lanes.insert(lane_of_server(server->index()));
-  while (!lanes.empty()) {
-    Time next = kNever;
-    for (const std::size_t lane : lanes) next = std::min(next, first_source(lane).next_time(lane));
-    if (next > std::min(time, next_stop())) return;
-    now_ = next;
-    for (const std::size_t lane : lanes) send_lane_until(lane, next);
+  while (true) {
+    const Time until = std::min(time, next_act());
+    Time batch = kNever;
+    for (const std::size_t lane : lanes)
+      batch = std::min(batch, first_source(lane).next_time(lane));
+    if (const Time event = next_watched_event(); event < std::min(batch, until)) {
+      now_ = std::max(now_, event);
+      for (RegionServer* server : watched_) server->run_until(now_);
+    } else if (batch <= until) {
+      now_ = batch;
+      for (const std::size_t lane : lanes) send_lane_until(lane, batch);
+    } else {
+      return;
+    }
   }
 }
 

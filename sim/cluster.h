@@ -86,10 +86,11 @@ class Cluster {
   // The same for a few servers at a time.
   void for_each_group(const std::function<void(std::span<RegionServer* const>)>& look);
   void find_watched();
-  Time next_stop() const;
-  // Gives the stop, which the rows may have brought forward.
-  Time send_rows_until(Time stop);
-  void send_to_watched(Time time);
+  Time next_act() const { return std::max(now_, std::min(end_, agenda_.next_time())); }
+  Time next_watched_event() const;
+  // Up to the Master's next act, which the rows may bring forward.
+  void send_rows();
+  void run_watched_lanes(Time time);
   RowSource& first_source(std::size_t lane) const;
   void send_lane_until(std::size_t lane, Time time);
   void pass_on_events();

@@ -8,6 +8,7 @@
 #include "analysis/recording/checkpoints.h"
 #include "sim/cluster.h"
 #include "sim/server/recent_writes.h"
+#include "sim/server/warm_up.h"
 
 namespace splitsim {
 namespace {
@@ -124,6 +125,7 @@ void Sampler::look_for_heat(const Cluster& cluster, const std::vector<Tally>& by
 void Sampler::note_heat(RegionServer& server, double writes, double all_writes, int servers) {
   std::vector<std::pair<double, Region*>> loads;
   std::map<int, double> by_table;
+  warm_up(server.regions());
   for (const auto* regions : {&server.regions(), &server.retired_regions()}) {
     for (Region* region : *regions) {
       const double own = server.intake().writes_in_interval(*region);

@@ -45,11 +45,13 @@ void warm_up(std::span<Region* const> regions) {
   for (const Region* region : regions) {
     prefetch(region->stores.data(), region->stores.size() * sizeof(Store));
     prefetch(region->inflows.data(), region->inflows.size() * sizeof(Inflow));
+    if (region->has_open_tabs) prefetch(region->tabs.data(), region->tabs.size() * sizeof(RowTab));
   }
   for (const Region* region : regions) {
     for (const Store& store : region->stores) {
       const std::span files = newest_files(store, kMostFiles);
       prefetch(files.data(), files.size_bytes() + sizeof(StoreFile));
+      if (store.memstore.rows) prefetch(store.memstore.rows.get());
     }
   }
 }

@@ -29,7 +29,8 @@ KeyRouter::KeyRouter(std::vector<std::string_view> boundaries)
 // It holds each word less one, so that a search ends at the leaf of the last that is not above. The
 // first word is in entry 0, outside the tree.
 void KeyRouter::plant_root_tree() {
-  const std::size_t leaves = std::bit_ceil<std::size_t>(nodes_[0].words);
+  std::size_t leaves = 1;
+  while (leaves < nodes_[0].words) leaves *= 4;
   root_tree_.assign(leaves, ~std::uint64_t{0});
   for (std::size_t rank = 0; rank < nodes_[0].words; ++rank) {
     root_tree_[entry_before(leaves + rank)] = words_[rank] - 1;
@@ -80,16 +81,21 @@ inline int KeyRouter::compare_shared_prefix(const Node& node, std::string_view k
       .compare(boundaries_[node.first_boundary].substr(node.compared, length));
 }
 
-// Level by level for all words, so that none waits for its last step.
+// Two levels at a time for all words, so that none waits for its last step.
 inline void KeyRouter::search_root(std::span<const std::uint64_t> words,
                                    Batch<std::size_t>& found) const {
-  const std::uint64_t* const tree = root_tree_.data();
+  const auto down = [tree = root_tree_.data()](std::size_t entry, std::uint64_t word) {
+    const std::size_t right = entry + static_cast<std::size_t>(tree[entry] < word);
+    // Left alone, GCC sets a register to the comparison's result, which takes twice the steps.
+    asm("" : "+r"(entry));
+    return entry + right;
+  };
   const std::size_t leaves = root_tree_.size();
   found.fill(1);
-  for (std::size_t width = 1; width < leaves; width *= 2) {
-#pragma GCC unroll 8
+  for (std::size_t width = 1; width < leaves; width *= 4) {
+#pragma GCC unroll 4
     for (std::size_t i = 0; i < words.size(); ++i)
-      found[i] = 2 * found[i] + (tree[found[i]] < words[i] ? 1 : 0);
+      found[i] = down(down(found[i], words[i]), words[i]);
   }
 }
 

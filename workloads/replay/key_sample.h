@@ -84,7 +84,7 @@ class KeySample {
 
   // It does not branch on what `keep` says, which is seldom predictable.
   template <class Keep>
-  void keep_if(Keep keep) {
+  void keep_if(Keep keep, bool or_the_last) {
     const std::span<Stretch> stretches = scratch<Stretch>(count_);
     std::size_t kept = 0;
     std::size_t at = 0;
@@ -93,11 +93,13 @@ class KeySample {
       stretches[kept] = {std::exchange(at, at + length), length};
       kept += keep(write) ? 1 : 0;
     });
+    if (or_the_last && kept == 0 && count_ > 0) kept = 1;
     if (std::exchange(count_, kept) == kept) return;
     used_ = 0;
-    for (const auto& [begin, length] : stretches.first(kept))
-      std::memmove(bytes_.get() + std::exchange(used_, used_ + length), bytes_.get() + begin,
-                   length);
+    for (const auto& [begin, length] : stretches.first(kept)) {
+      if (begin != used_) std::memmove(bytes_.get() + used_, bytes_.get() + begin, length);
+      used_ += length;
+    }
   }
 
   // Gives memory back if much of the buffer is beyond `times` what it holds.

@@ -32,6 +32,7 @@ void RegionMap::route(RoutedBlock& block) const {
     lane.sent = 0;
   }
   const std::span<const TraceRow> rows = block.source->live();
+  constexpr std::size_t kRowsAhead = 4;  // of a lane's end
   std::array<std::string_view, KeyRouter::kBatch> keys;
   std::array<std::uint32_t, KeyRouter::kBatch> ranges;
   for (std::size_t first = 0, count = 0; first < rows.size(); first += count) {
@@ -43,15 +44,16 @@ void RegionMap::route(RoutedBlock& block) const {
         return &rows[std::min(first + count + batches * keys.size(), rows.size() - 1)];
       };
       prefetch(later(1)->key_data);
-      prefetch(later(2));
+      prefetch(later(4));
     }
     const TableMap& map = *tables_[table];
     map.router.find(std::span(keys).first(count), ranges);
     for (std::size_t i = 0; i < count; ++i) prefetch(&map.places[ranges[i]].lane);
     for (std::size_t i = 0; i < count; ++i) {
       const Place& place = map.places[ranges[i]];
-      block.lanes[place.lane].rows.emplace_back(rows[first + i], place.region, place.tabs,
-                                                place.shared_prefix, first + i);
+      const RoutedRow& routed = block.lanes[place.lane].rows.emplace_back(
+          rows[first + i], place.region, place.tabs, place.shared_prefix, first + i);
+      prefetch(&routed + kRowsAhead);
     }
   }
 }

@@ -120,12 +120,12 @@ Key SampledPart::last_row() const {
 }
 
 template <class Keep>
-void SampledPart::keep_if(Keep keep) {
+void SampledPart::keep_if(Keep keep, bool or_the_last) {
   const std::size_t before = sample_.size();
-  sample_.keep_if(keep);
+  sample_.keep_if(keep, or_the_last);
   if (sample_.size() != before) budget_->recount(before, sample_.size());
   ends_cover_ = 0;
-  sorted_ = {};
+  sorted_ = std::vector<SortedRow>();
 }
 
 template <class Keep>
@@ -146,15 +146,12 @@ void SampledPart::lower_limit(std::uint64_t limit) {
   hash_limit_ = limit;
   complete_ends();
   // A part is never left without a key.
-  keep_if([limit, left = sample_.size()](const SampledWrite& write) mutable {
-    const bool keep = (write.key_hash <= limit) | (left == 1);
-    left -= keep ? 0 : 1;
-    return keep;
-  });
+  keep_if([limit](const SampledWrite& write) { return write.key_hash <= limit; }, true);
   ends_cover_ = sample_.size();
 }
 
 void SampledPart::thin() {
+  prefetch(this, sizeof *this);
   drop_surplus_versions({versions_, 0, -kNever});
   const std::size_t target = budget_->writes_per_part() / 2;
   if (sample_.size() > target + target / 2) {
@@ -267,7 +264,7 @@ bool SampledPart::absorb(const Part& newer) {
 
   sample_.add(other.sample_);
   budget_->recount(0, other.sample_.size());
-  sorted_ = {};
+  sorted_ = std::vector<SortedRow>();
   mixes_limits_ |= other.mixes_limits_ ||
                    (other.hash_limit_ != hash_limit_ && sample_.size() > other.sample_.size());
   hash_limit_ = std::min(hash_limit_, other.hash_limit_);

@@ -110,7 +110,7 @@ class alignas(64) SampledPart final : public RowPart {
   void complete_ends() const;
   void forget_ends();
   template <class Keep>
-  void keep_if(Keep keep);
+  void keep_if(Keep keep, bool or_the_last = false);
   Cells cells_of(const SampledWrite& write) const {
     const double columns = write.cells(columns_);
     return {columns, 1, write.data_bytes, columns * static_cast<double>(write.key.size())};
