@@ -1,7 +1,6 @@
 #include "sim/cluster.h"
 
 #include <algorithm>
-#include <set>
 #include <utility>
 
 #include "sim/server/warm_up.h"
@@ -111,8 +110,11 @@ void Cluster::send_rows() {
 
 // Any batch or event may bring the Master's next act forward, so these go first, and step by step.
 void Cluster::run_watched_lanes(Time time) {
-  std::set<std::size_t> lanes;
-  for (const RegionServer* server : watched_) lanes.insert(lane_of_server(server->index()));
+  std::vector<std::size_t> lanes;
+  for (const RegionServer* server : watched_) {
+    if (std::ranges::count(lanes, lane_of_server(server->index())) == 0)
+      lanes.push_back(lane_of_server(server->index()));
+  }
   while (true) {
     const Time until = std::min(time, next_act());
     Time batch = kNever;
@@ -132,7 +134,7 @@ void Cluster::run_watched_lanes(Time time) {
 
 RowSource& Cluster::first_source(std::size_t lane) const {
   return **std::ranges::min_element(
-      row_sources_, {}, [lane](const RowSource* source) { return source->next_time(lane); });
+      row_sources_, {}, [lane](RowSource* source) { return source->next_time(lane); });
 }
 
 // A server's clock never goes back, so the sources take turns in order of time.
@@ -141,7 +143,7 @@ void Cluster::send_lane_until(std::size_t lane, Time time) {
     RowSource& first = first_source(lane);
     if (first.next_time(lane) > time) return;
     Time turn_ends = time;
-    for (const RowSource* other : row_sources_) {
+    for (RowSource* other : row_sources_) {
       if (other != &first) turn_ends = std::min(turn_ends, other->next_time(lane));
     }
     first.send_until(lane, turn_ends);

@@ -35,7 +35,7 @@ class RowSource {
   virtual Round begin_round(Time time) = 0;
   // These two may be called for different lanes at once. The second offers each ready row that is
   // due by `time` to its region's Intake.
-  virtual Time next_time(std::size_t lane) const = 0;
+  virtual Time next_time(std::size_t lane) = 0;
   virtual void send_until(std::size_t lane, Time time) = 0;
   // Every lane has been sent until `time`.
   virtual void end_round(Time time) = 0;

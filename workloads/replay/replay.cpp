@@ -103,6 +103,7 @@ RowSource::Round Replay::begin_round(Time time) {
     }
   }
   ready_ = sent_ + round.rows;
+  ++rounds_;
   std::int64_t waiting = 0;
   for (WaitingRows& lane : waiting_) {
     lane.hand_on_strays(waiting_, round.until);
@@ -113,31 +114,35 @@ RowSource::Round Replay::begin_round(Time time) {
   return round;
 }
 
-std::span<RoutedRow> Replay::ready_rows(RoutedBlock& block, std::size_t lane) const {
-  const std::span<RoutedRow> rows = block.lanes[lane].unsent();
-  const std::uint64_t ready = ready_ - std::min(ready_, block.first_number);
-  if (rows.empty() || rows.back().index < ready) return rows;
-  return {rows.begin(), std::ranges::lower_bound(rows, ready, {}, &RoutedRow::index)};
+// On the lane's own thread, as this reads its rows.
+RowFetcher& Replay::fetcher_of(std::size_t lane) {
+  RowFetcher& fetcher = lanes_[lane].fetcher;
+  if (std::exchange(lanes_[lane].round, rounds_) == rounds_) return fetcher;
+  fetcher.clear();
+  for (const auto& block : blocks_) {
+    if (block->first_number >= ready_) break;
+    const std::span<RoutedRow> rows = block->lanes[lane].unsent();
+    const std::uint64_t ready = ready_ - block->first_number;
+    const auto end = ready >= block->source->live().size()
+                         ? rows.end()
+                         : std::ranges::lower_bound(rows, ready, {}, &RoutedRow::index);
+    fetcher.add(block->lanes[lane], static_cast<std::size_t>(end - rows.begin()));
+  }
+  return fetcher;
 }
 
-Time Replay::next_time(std::size_t lane) const {
-  for (const auto& block : blocks_) {
-    if (const auto rows = ready_rows(*block, lane); !rows.empty())
-      return std::min(rows[0].time, waiting_[lane].next_time());
-  }
-  return waiting_[lane].next_time();
+Time Replay::next_time(std::size_t lane) {
+  const std::span<RoutedRow> rows = fetcher_of(lane).rows();
+  return std::min(rows.empty() ? kNever : rows[0].time, waiting_[lane].next_time());
 }
 
 void Replay::send_until(std::size_t lane, Time time) {
-  RowFetcher& fetcher = lanes_[lane].fetcher;
-  for (const auto& block : blocks_) {
-    const std::span<RoutedRow> rows = due_by(ready_rows(*block, lane), time);
-    block->lanes[lane].sent += rows.size();
-    fetcher.add(rows);
+  RowFetcher& fetcher = fetcher_of(lane);
+  for (std::span<RoutedRow> rows; !(rows = due_by(fetcher.rows(), time)).empty();) {
+    send(lane, rows);
+    fetcher.drop(rows.size());
   }
-  for (std::span<RoutedRow> rows; !(rows = fetcher.next()).empty();) send(lane, rows);
   waiting_[lane].retry_until(time);
-  lanes_[lane].writer.tell_budget();
 }
 
 void Replay::send(std::size_t lane, std::span<RoutedRow> rows) {
@@ -177,7 +182,10 @@ void Replay::end_round(Time time) {
     blocks_.pop_front();
   }
   std::size_t detours = 0;
-  for (const Lane& lane : lanes_) detours += lane.detours;
+  for (Lane& lane : lanes_) {
+    detours += lane.detours;
+    lane.writer.tell_budget();
+  }
   if (detours > detours_worth_a_map_) feed_.route_by(map_regions());
   budget_.enforce(cluster_.workers(), [this] {
     cluster_.for_each_server([](RegionServer& server) {

@@ -23,7 +23,7 @@ class Replay final : public RowSource {
 
   Time next_time() override;
   Round begin_round(Time time) override;
-  Time next_time(std::size_t lane) const override;
+  Time next_time(std::size_t lane) override;
   void send_until(std::size_t lane, Time time) override;
   void end_round(Time time) override;
   void add_waiting_writes(std::vector<double>& waiting) const override;
@@ -35,12 +35,13 @@ class Replay final : public RowSource {
   struct alignas(64) Lane {
     RowWriter writer;
     RowFetcher fetcher;
+    std::size_t round = 0;  // whose rows that has
     std::size_t detours = 0;  // through replaced regions, since the last map
   };
 
   bool open_block();
   std::span<const TraceRow> unsent_rows(const RoutedBlock& block) const;
-  std::span<RoutedRow> ready_rows(RoutedBlock& block, std::size_t lane) const;
+  RowFetcher& fetcher_of(std::size_t lane);
   void send(std::size_t lane, std::span<RoutedRow> rows);
   void hand_on_strays(RoutedBlock& block);
   std::shared_ptr<const RegionMap> map_regions();
@@ -55,6 +56,7 @@ class Replay final : public RowSource {
   std::size_t detours_worth_a_map_ = 0;
   TraceFeed feed_;
   std::deque<std::unique_ptr<RoutedBlock>> blocks_;  // with unsent rows
+  std::size_t rounds_ = 0;
   std::uint64_t sent_ = 0;                           // rows before this round
   std::uint64_t ready_ = 0;                          // and with it
 };

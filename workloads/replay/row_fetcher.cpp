@@ -7,8 +7,8 @@
 namespace splitsim {
 namespace {
 
-// How many turns after its rows are fetched a turn does each thing.
-enum Stage : std::uint8_t { kRows = 0, kTabs = 2, kParts = 4, kSamples = 5, kGiven = 7 };
+// How many turns after its start a turn has each thing fetched. Its samples follow its parts.
+enum Stage : std::uint8_t { kRows = 0, kTabs = 1, kParts = 2, kGiven = 4 };
 
 const RowTab& tab_of(const RoutedRow& row) { return row.tabs[row.family]; }
 
@@ -18,40 +18,41 @@ const SampledPart* part_of(const RoutedRow& row) {
 
 }  // namespace
 
-void RowFetcher::add(std::span<RoutedRow> rows) {
-  for (std::size_t count = 0; !rows.empty(); rows = rows.subspan(count)) {
-    count = std::min(rows.size(), kRowsPerTurn);
-    turns_.push_back(rows.first(count));
-  }
+void RowFetcher::clear() {
+  turns_.clear();
+  started_ = looked_at_count_ = 0;
+  given_ = {};
 }
 
-std::span<RoutedRow> RowFetcher::turn_before(std::size_t turns) const {
-  return started_ - turns < turns_.size() ? turns_[started_ - turns] : std::span<RoutedRow>();
+void RowFetcher::add(RoutedBlock::Lane& lane, std::size_t count) {
+  for (std::size_t first = 0; first < count; first += kRowsPerTurn)
+    turns_.push_back({lane.unsent().subspan(first, std::min(kRowsPerTurn, count - first)), &lane});
 }
 
-std::span<RoutedRow> RowFetcher::next() {
-  for (; !turns_.empty() && started_ < turns_.size() + kGiven; ++started_) {
-    for (const RoutedRow& row : turn_before(kRows)) prefetch(&row);
-    for (const RoutedRow& row : turn_before(kTabs)) prefetch(&tab_of(row));
-    for (const RoutedRow* row : std::span(looked_at_.rows).first(looked_at_.count)) {
+std::span<RoutedRow> RowFetcher::rows_at(std::size_t stage) const {
+  return started_ - stage < turns_.size() ? turns_[started_ - stage].rows : std::span<RoutedRow>();
+}
+
+void RowFetcher::take_turn() {
+  for (; given_.rows.empty() && !turns_.empty() && started_ < turns_.size() + kGiven; ++started_) {
+    for (const RoutedRow& row : rows_at(kRows)) prefetch(&row);
+    for (const RoutedRow& row : rows_at(kTabs)) prefetch(&tab_of(row));
+    for (const RoutedRow* row : std::span(looked_at_).first(looked_at_count_)) {
       if (const SampledPart* part = part_of(*row)) part->prefetch_sample();
     }
     std::size_t count = 0;
-    for (const RoutedRow& row : turn_before(kParts)) {
-      looked_at_.rows[count] = &row;
+    for (const RoutedRow& row : rows_at(kParts)) {
+      looked_at_[count] = &row;
       count += SampledPart::needs_key(tab_of(row), row.key_hash, row.word) ? 1 : 0;
     }
-    looked_at_.count = count;
-    for (const RoutedRow* row : std::span(looked_at_.rows).first(count)) {
+    looked_at_count_ = count;
+    for (const RoutedRow* row : std::span(looked_at_).first(count)) {
       if (const SampledPart* part = part_of(*row)) part->prefetch_fields();
       prefetch(row->key_data);
       prefetch(row->key_data + row->key_size - 1);
     }
-    if (started_ >= kGiven) return turns_[started_++ - kGiven];
+    if (started_ >= kGiven) given_ = turns_[started_ - kGiven];
   }
-  turns_.clear();
-  started_ = 0;
-  return {};
 }
 
 }  // namespace splitsim

@@ -13,24 +13,39 @@ namespace splitsim {
 // fetched one turn after the one before.
 class RowFetcher {
  public:
-  void add(std::span<RoutedRow> rows);
-  // Empty once all have been given; only then may more be added.
-  std::span<RoutedRow> next();
+  // Starts again, with no rows.
+  void clear();
+  // So many of its unsent rows follow those added before.
+  void add(RoutedBlock::Lane& lane, std::size_t count);
+
+  // The next few; empty at the end.
+  std::span<RoutedRow> rows() {
+    if (given_.rows.empty()) take_turn();
+    return given_.rows;
+  }
+  // So many of those are sent.
+  void drop(std::size_t count) {
+    given_.rows = given_.rows.subspan(count);
+    given_.lane->sent += count;
+  }
 
  private:
   static constexpr std::size_t kRowsPerTurn = 32;
 
-  // The rows of a turn that their parts will look at.
-  struct LookedAt {
-    std::array<const RoutedRow*, kRowsPerTurn> rows;
-    std::size_t count = 0;
+  struct Turn {
+    std::span<RoutedRow> rows;
+    RoutedBlock::Lane* lane = nullptr;
   };
 
-  std::span<RoutedRow> turn_before(std::size_t turns) const;
+  std::span<RoutedRow> rows_at(std::size_t stage) const;
+  void take_turn();
 
-  std::vector<std::span<RoutedRow>> turns_;
+  std::vector<Turn> turns_;
   std::size_t started_ = 0;
-  LookedAt looked_at_;
+  Turn given_;
+  // The rows of the last turn whose parts were fetched, if those will look at them.
+  std::array<const RoutedRow*, kRowsPerTurn> looked_at_{};
+  std::size_t looked_at_count_ = 0;
 };
 
 }  // namespace splitsim

@@ -10,6 +10,13 @@ namespace {
 
 double writes_in(const TraceRow& row) { return row.continues_write ? 0 : 1; }
 
+// Rows that have waited are no longer in the cache.
+template <class Queue>
+void prefetch_later(const Queue& queue) {
+  constexpr std::size_t kAhead = 16;
+  if (queue.size() > kAhead) prefetch(&queue[kAhead], sizeof queue[0]);
+}
+
 }  // namespace
 
 WaitingRows::Row::Row(const RoutedRow& row)
@@ -77,6 +84,7 @@ void WaitingRows::retry() {
     Queue& queue = backing_off_[attempt - 1];
     for (; !queue.empty() && queue.front().time + client_.retry_after[attempt - 1] <= now;
          queue.pop_front()) {
+      prefetch_later(queue);
       count(queue.front(), -1);
       if (!offer(queue.front(), now)) refuse(std::move(queue.front()), attempt);
     }
@@ -89,6 +97,7 @@ void WaitingRows::retry() {
 void WaitingRows::poll_held(Time now) {
   for (auto& [server, queue] : held_) {
     for (; !queue.empty(); queue.pop_front()) {
+      prefetch_later(queue);
       Row& row = queue.front();
       const bool taken = offer(row, now);
       if (!taken && row.region->server->gate().holding() && now - row.time < client_.longest_hold)
