@@ -133,8 +133,8 @@ void Cluster::run_watched_lanes(Time time) {
 }
 
 RowSource& Cluster::first_source(std::size_t lane) const {
-  return **std::ranges::min_element(
-      row_sources_, {}, [lane](RowSource* source) { return source->next_time(lane); });
+  return **std::ranges::min_element(row_sources_, {},
+                                    [lane](RowSource* source) { return source->next_time(lane); });
 }
 
 // A server's clock never goes back, so the sources take turns in order of time.

@@ -84,7 +84,8 @@ struct Workers::Team {
 
   void help(bool at_back) {
     for (unsigned seen = work_came.count(); !disbanded; seen = work_came.count()) {
-      if (!run_errands(false) && !take_turns(at_back) && !run_errands(true)) work_came.await_change(seen);
+      if (!run_errands(false) && !take_turns(at_back) && !run_errands(true))
+        work_came.await_change(seen);
     }
   }
 };

@@ -9,9 +9,10 @@
 
 namespace splitsim {
 
-RunResult run_scenario(const std::string& toml, const std::vector<std::string>& overrides) {
+RunResult run_scenario(const std::string& toml, const std::vector<std::string>& overrides,
+                       int jobs) {
   const Model model(parse_scenario(toml, "test.toml", overrides));
-  return simulate(model, {.first_seed = model.scenario.seed}).runs.at(0);
+  return simulate(model, {.first_seed = model.scenario.seed, .jobs = jobs}).runs.at(0);
 }
 
 double figure(const RunResult& run, std::string_view name) {

@@ -8,7 +8,8 @@
 namespace splitsim {
 
 // One run of a scenario's text. `overrides` are as for --set.
-RunResult run_scenario(const std::string& toml, const std::vector<std::string>& overrides = {});
+RunResult run_scenario(const std::string& toml, const std::vector<std::string>& overrides = {},
+                       int jobs = 1);
 
 // A figure of the summary, or NaN if it has no value.
 double figure(const RunResult& run, std::string_view name);

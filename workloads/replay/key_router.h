@@ -62,7 +62,7 @@ class KeyRouter {
   std::vector<Node> nodes_;
   std::vector<std::uint64_t> words_;
   std::vector<Group> groups_;
-  std::vector<std::uint64_t> root_tree_;  // the children of entry i are 2i and 2i + 1
+  std::vector<std::uint64_t> root_tree_;         // the children of entry i are 2i and 2i + 1
   std::vector<std::uint32_t> boundaries_below_;  // each word of the root
 };
 

@@ -28,6 +28,8 @@ RegionMap::RegionMap(Cluster& cluster, std::optional<int> table)
 void RegionMap::route(RoutedBlock& block) const {
   block.departures = departures_;
   for (RoutedBlock::Lane& lane : block.lanes) {
+    // Under ascending keys, each lane in its turn has all of a block's rows.
+    if (lane.rows.capacity() > 4 * lane.rows.size() + 1024) lane.rows = std::vector<RoutedRow>();
     lane.rows.clear();
     lane.sent = 0;
   }

@@ -1,6 +1,7 @@
 #include "workloads/replay/replay.h"
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 #include "workloads/replay/strays.h"
@@ -11,6 +12,8 @@ namespace {
 // The samples' budget is enforced after each round. The blocks matter only for very long rows.
 constexpr std::size_t kRowsPerRound = 32'768;
 constexpr std::size_t kBlocksPerRound = 64;
+// What it costs to look for strays, against following a row to its region's heirs.
+constexpr std::size_t kChecksPerDetour = 8;
 // Clients' memory is finite too. Beyond this, a refused row fails at once.
 constexpr std::int64_t kMostWaitingRows = 4'000'000;
 
@@ -83,7 +86,7 @@ void Replay::hand_on_strays(RoutedBlock& block) {
     const std::size_t departures = cluster_.departures()[index];
     if (std::exchange(block.departures[index], departures) == departures) continue;
     RoutedBlock::Lane& lane = block.lanes[index];
-    lanes_[index].detours += lane.unsent().size() / 8;
+    lanes_[index].detours += lane.unsent().size() / kChecksPerDetour;
     const auto unsent = lane.rows.begin() + static_cast<std::ptrdiff_t>(lane.sent);
     for (auto& [server, strays] : take_strays(lane.rows, unsent, lane.rows.end(), index))
       merge_strays(block.lanes[lane_of_server(server)].rows, strays, &RoutedRow::index);
@@ -161,6 +164,7 @@ void Replay::send(std::size_t lane, std::span<RoutedRow> rows) {
       ++lanes_[lane].detours;
       continue;
     }
+    assert(lane_of_server(row.region->server->index()) == lane);
     if (!writer.offer(row)) waiting.add(row, rows_may_wait_);
     rows = rows.subspan(1);
   }

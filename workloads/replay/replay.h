@@ -35,7 +35,7 @@ class Replay final : public RowSource {
   struct alignas(64) Lane {
     RowWriter writer;
     RowFetcher fetcher;
-    std::size_t round = 0;  // whose rows that has
+    std::size_t round = 0;    // whose rows that has
     std::size_t detours = 0;  // through replaced regions, since the last map
   };
 
@@ -57,8 +57,8 @@ class Replay final : public RowSource {
   TraceFeed feed_;
   std::deque<std::unique_ptr<RoutedBlock>> blocks_;  // with unsent rows
   std::size_t rounds_ = 0;
-  std::uint64_t sent_ = 0;                           // rows before this round
-  std::uint64_t ready_ = 0;                          // and with it
+  std::uint64_t sent_ = 0;   // rows before this round
+  std::uint64_t ready_ = 0;  // and with it
 };
 
 }  // namespace splitsim

@@ -5,7 +5,7 @@
 namespace splitsim {
 namespace {
 
-constexpr std::size_t kMostQueuedBlocks = 48;
+constexpr std::size_t kMostQueuedBlocks = 24;
 // For the next round.
 constexpr std::size_t kEnoughBlocks = 8;
 // With no more than these, reading comes first. Otherwise a block is routed while it is in the

@@ -1,6 +1,7 @@
 #include "workloads/replay/waiting_rows.h"
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 #include "workloads/replay/strays.h"
@@ -73,6 +74,7 @@ void WaitingRows::refuse(Row row, std::size_t attempt, bool may_wait) {
 bool WaitingRows::offer(Row& row, Time now) const {
   const Time since = std::exchange(row.time, now);
   const bool taken = writer_.offer(row);
+  assert(lane_of_server(row.region->server->index()) == lane_);
   row.time = since;
   return taken;
 }
