@@ -5,11 +5,6 @@
 #include "cli/program/scratch.h"
 #include "sim/base/input_error.h"
 
-// Read by jemalloc, where that is linked. Large clusters miss the page tables' cache far less.
-extern "C" {
-const char* malloc_conf = "thp:always";  // NOLINT(*-non-const-global-variables)
-}
-
 namespace splitsim {
 namespace {
 
