@@ -9,23 +9,30 @@
 namespace splitsim {
 
 RegionMap::RegionMap(Cluster& cluster, std::optional<int> table)
-    : tables_(cluster.tables().size()), departures_(cluster.departures()) {
-  for (int index = 0; index < std::ssize(tables_); ++index) {
-    if (index != table.value_or(index)) continue;
+    : regions_(cluster.tables().size()), departures_(cluster.departures()) {
+  for (int index = 0; index < std::ssize(regions_); ++index) {
+    if (index == table.value_or(index)) regions_[index] = cluster.regions_of(index);
+    count_ += regions_[index].size();
+  }
+}
+
+// It reads only what never changes in a region.
+void RegionMap::finish() {
+  for (const std::vector<Region*>& regions : regions_) {
     std::vector<Place> places;
     std::vector<std::string_view> boundaries;
-    for (Region* region : cluster.regions_of(index)) {
+    for (Region* region : regions) {
       if (!places.empty()) boundaries.emplace_back(region->range().start);
       places.push_back({region, region->tabs.data(),
                         static_cast<std::uint16_t>(region->range().shared_prefix()),
                         static_cast<std::uint8_t>(lane_of_server(region->server->index()))});
     }
-    regions_ += places.size();
-    tables_[index].emplace(TableMap{std::move(places), KeyRouter(std::move(boundaries))});
+    tables_.push_back({std::move(places), KeyRouter(std::move(boundaries))});
   }
 }
 
-void RegionMap::route(RoutedBlock& block) const {
+void RegionMap::route(RoutedBlock& block) {
+  std::call_once(finished_, &RegionMap::finish, this);
   block.departures = departures_;
   for (RoutedBlock::Lane& lane : block.lanes) {
     // Under ascending keys, each lane in its turn has all of a block's rows.
@@ -48,7 +55,7 @@ void RegionMap::route(RoutedBlock& block) const {
       prefetch(later(1)->key_data);
       prefetch(later(4));
     }
-    const TableMap& map = *tables_[table];
+    const TableMap& map = tables_[table];
     map.router.find(std::span(keys).first(count), ranges);
     for (std::size_t i = 0; i < count; ++i) prefetch(&map.places[ranges[i]].lane);
     for (std::size_t i = 0; i < count; ++i) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <mutex>
 #include <optional>
 #include <vector>
 
@@ -18,9 +19,9 @@ class RegionMap {
   // Of one table, or else of all.
   RegionMap(Cluster& cluster, std::optional<int> table);
 
-  std::size_t regions() const { return regions_; }
-  // Fills the block's lanes. Any thread may call it.
-  void route(RoutedBlock& block) const;
+  std::size_t regions() const { return count_; }
+  // Fills the block's lanes. Any thread may call it, and the first finishes the map.
+  void route(RoutedBlock& block);
 
  private:
   struct Place {
@@ -34,8 +35,12 @@ class RegionMap {
     KeyRouter router;
   };
 
-  std::vector<std::optional<TableMap>> tables_;
-  std::size_t regions_ = 0;
+  void finish();
+
+  std::vector<std::vector<Region*>> regions_;  // by table
+  std::size_t count_ = 0;
+  std::once_flag finished_;
+  std::vector<TableMap> tables_;
   Departures departures_;
 };
 

@@ -50,7 +50,7 @@ Replay::Replay(const WorkloadSpec& workload, Time end, Cluster& cluster, SampleB
     waiting_.emplace_back(cluster, lanes_[lane].writer, lane);
 }
 
-std::shared_ptr<const RegionMap> Replay::map_regions() {
+std::shared_ptr<RegionMap> Replay::map_regions() {
   auto map = std::make_shared<RegionMap>(cluster_, table_);
   for (Lane& lane : lanes_) lane.detours = 0;
   detours_worth_a_map_ = 1000 + map->regions();

@@ -44,7 +44,7 @@ class Replay final : public RowSource {
   RowFetcher& fetcher_of(std::size_t lane);
   void send(std::size_t lane, std::span<RoutedRow> rows);
   void hand_on_strays(RoutedBlock& block);
-  std::shared_ptr<const RegionMap> map_regions();
+  std::shared_ptr<RegionMap> map_regions();
 
   std::optional<int> table_;  // unless rows name their own
   Time end_;

@@ -27,7 +27,7 @@ std::exception_ptr unlocked(std::unique_lock<std::mutex>& lock, Work work) {
 
 }  // namespace
 
-TraceFeed::TraceFeed(PlayedTrace trace, std::shared_ptr<const RegionMap> map, Workers& workers)
+TraceFeed::TraceFeed(PlayedTrace trace, std::shared_ptr<RegionMap> map, Workers& workers)
     : trace_(std::move(trace)),
       workers_(workers),
       map_(std::move(map)),
@@ -90,7 +90,7 @@ void TraceFeed::give_back(std::unique_ptr<RoutedBlock> block) {
   spare_.push_back(std::move(block));
 }
 
-void TraceFeed::route_by(std::shared_ptr<const RegionMap> map) {
+void TraceFeed::route_by(std::shared_ptr<RegionMap> map) {
   const Lock lock(mutex_);
   map_ = std::move(map);
 }

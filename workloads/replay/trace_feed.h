@@ -16,13 +16,13 @@ namespace splitsim {
 // Reads and routes a trace ahead of its use, on whichever of the workers' threads has time.
 class TraceFeed {
  public:
-  TraceFeed(PlayedTrace trace, std::shared_ptr<const RegionMap> map, Workers& workers);
+  TraceFeed(PlayedTrace trace, std::shared_ptr<RegionMap> map, Workers& workers);
 
   // Null at the end. Rethrows what the reading threw.
   std::unique_ptr<RoutedBlock> take();
   void give_back(std::unique_ptr<RoutedBlock> block);
   // For blocks that are not routed yet.
-  void route_by(std::shared_ptr<const RegionMap> map);
+  void route_by(std::shared_ptr<RegionMap> map);
 
   // Only once the rows have ended.
   const PlayedTrace& trace() const { return trace_; }
@@ -49,7 +49,7 @@ class TraceFeed {
   std::deque<Queued> queue_;
   std::size_t unrouted_ = 0;  // at the queue's end, and in no thread's hands
   std::vector<std::unique_ptr<RoutedBlock>> spare_;
-  std::shared_ptr<const RegionMap> map_;
+  std::shared_ptr<RegionMap> map_;
   bool reading_ = false;
   bool ended_ = false;
   std::shared_ptr<void> errand_;
