@@ -159,10 +159,7 @@ void SampledPart::thin() {
     sample_.shrink(3);
   }
   // One key can have more versions than the budget allows.
-  thin_above_ =
-      std::max(budget_->writes_per_part(),
-               std::min(2 * sample_.size(),
-                        sample_.size() + std::max(target + target / 2, sample_.size() / 4)));
+  thin_above_ = std::max(budget_->writes_per_part(), sample_.size() + sample_.size() / 4);
 }
 
 void SampledPart::drop_surplus_versions(const Retention& retention) {
