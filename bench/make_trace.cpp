@@ -1,5 +1,5 @@
 // Writes a benchmark's trace, and split keys that cut it into even regions.
-// Usage: make_trace random|ycsb|composite|skewed ROWS SECONDS REGIONS TRACE SPLITS
+// Usage: make_trace random|ycsb|composite|skewed|late ROWS SECONDS REGIONS TRACE SPLITS
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -41,7 +41,8 @@ int main(int count, char** words) try {
   std::ofstream trace(arguments.at(4));
   trace << "time,key,size\n";
   for (std::int64_t row = 0; row < rows; ++row) {
-    const double time = seconds * static_cast<double>(row) / static_cast<double>(rows);
+    double time = seconds * static_cast<double>(row) / static_cast<double>(rows);
+    if (kind == "late") time = std::max(0.0, time - static_cast<double>(random() % 20'000) / 1000);
     const std::string key = make_key(kind, time, random);
     trace << fmt::format("{:.4f},{},{}\n", time, key, 2048 + random() % std::uint64_t{59'392});
   }

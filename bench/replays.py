@@ -63,8 +63,8 @@ class Replays:
         other.unlink()
 
     def rows(self) -> Iterator[Row]:
-        for keys in ("random", "ycsb", "composite", "skewed"):
-            name = f"replay, {keys} keys"
+        for keys in ("random", "ycsb", "composite", "skewed", "late"):
+            name = "replay, late rows" if keys == "late" else f"replay, {keys} keys"
             longer = f"{name}, 100 million rows"
             has_longer = keys == "random" and self.bench.wants(longer)
             if not self.bench.wants(name) and not has_longer:
@@ -73,7 +73,8 @@ class Replays:
             loop = self.bench.baseline("route loop", "route_loop", self.trace, self.splits)
             plain = self.replay(name, self.trace, [loop, *self.peer("CSV")])
             yield plain
-            yield self.replay(f"{name}, small regions", self.trace, [loop], SMALL_REGIONS)
+            if keys != "late":
+                yield self.replay(f"{name}, small regions", self.trace, [loop], SMALL_REGIONS)
             if keys == "random":
                 yield from self.other_forms(name, plain.timing)
             if has_longer:

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "sim/base/key.h"
 #include "sim/row_source.h"
 #include "workloads/replay/sorted_trace.h"
 

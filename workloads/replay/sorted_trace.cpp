@@ -1,6 +1,10 @@
 #include "workloads/replay/sorted_trace.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
+#include <numeric>
+#include <ranges>
 #include <utility>
 
 namespace splitsim {
@@ -9,6 +13,28 @@ namespace {
 // About 350 MB. A denser trace is put in order only this far ahead; a later row is sent when it
 // comes.
 constexpr std::size_t kMostHeldBlocks = 1000;
+
+// Stable. Times that lie close together take two or three passes, where comparing takes a dozen.
+void sort_by_time(std::span<TraceRow> rows, std::vector<TraceRow>& scratch) {
+  constexpr int kBits = 9;
+  if (std::ranges::is_sorted(rows, {}, &TraceRow::time)) return;
+  const auto [first, last] = std::ranges::minmax(rows | std::views::transform(&TraceRow::time));
+  scratch.resize(std::max(scratch.size(), rows.size()));
+  std::span<TraceRow> from = rows;
+  std::span<TraceRow> to = std::span(scratch).first(rows.size());
+  const auto length = static_cast<std::uint64_t>(last - first);
+  for (int shift = 0; std::cmp_less(shift, std::bit_width(length)); shift += kBits) {
+    const auto digit = [shift, least = first](const TraceRow& row) {
+      return static_cast<std::uint64_t>(row.time - least) >> shift & ((1 << kBits) - 1);
+    };
+    std::array<std::uint32_t, 1 << kBits> places{};
+    for (const TraceRow& row : from) ++places[digit(row)];
+    std::exclusive_scan(places.begin(), places.end(), places.begin(), 0U);
+    for (const TraceRow& row : from) to[places[digit(row)]++] = row;
+    std::swap(from, to);
+  }
+  if (from.data() != rows.data()) std::ranges::copy(from, rows.begin());
+}
 
 }  // namespace
 
@@ -23,13 +49,13 @@ bool SortedTrace::first_is_complete() const {
 void SortedTrace::read_block() {
   if (spare_.empty()) spare_.push_back(std::make_unique<RowBlock>());
   RowBlock& block = *spare_.back();
+  // Else each block would in time keep room for all the rows that can be late at once.
+  if (block.moved_in_keys.size() > block.text.size()) block = RowBlock();
   block.first_row = 0;
-  block.moved_in_keys.clear();
   ended_ = !reader_->read_block(block);
   std::vector<TraceRow>& rows = block.rows;
   if (ended_ || rows.empty()) return;
-  if (!std::ranges::is_sorted(rows, {}, &TraceRow::time))
-    std::ranges::stable_sort(rows, {}, &TraceRow::time);
+  sort_by_time(rows, scratch_);
   if (rows.front().time < latest_) disorder_until_ = latest_;
   latest_ = std::max(latest_, rows.back().time);
   held_.push_back(std::move(spare_.back()));
@@ -38,14 +64,24 @@ void SortedTrace::read_block() {
 
 void SortedTrace::pull_in_earlier_rows(RowBlock& block) {
   const Time end = block.rows.back().time;
+  const std::size_t own_rows = block.rows.size();
+  Time earliest = end;
+  std::size_t key_bytes = 0;
   for (const auto& later : held_) {
-    for (; later->first_row < later->rows.size() && later->rows[later->first_row].time < end;
-         ++later->first_row) {
-      TraceRow& row = block.rows.emplace_back(later->rows[later->first_row]);
-      row.key_data = block.moved_in_keys.emplace_back(row.key()).data();
+    for (; !later->live().empty() && later->live().front().time < end; ++later->first_row) {
+      const TraceRow& row = block.rows.emplace_back(later->live().front());
+      earliest = std::min(earliest, row.time);
+      key_bytes += row.key_size;
     }
   }
-  std::ranges::stable_sort(block.live(), {}, &TraceRow::time);
+  block.moved_in_keys.resize(key_bytes);
+  char* next_key = block.moved_in_keys.data();
+  for (TraceRow& row : std::span(block.rows).subspan(own_rows))
+    next_key = std::copy_n(std::exchange(row.key_data, next_key), row.key_size, next_key);
+  const std::span<TraceRow> live = block.live();
+  const auto mixed = std::ranges::upper_bound(live.first(own_rows - block.first_row), earliest, {},
+                                              &TraceRow::time);
+  sort_by_time({mixed, live.end()}, scratch_);
 }
 
 std::unique_ptr<RowBlock> SortedTrace::next(std::unique_ptr<RowBlock> spent) {

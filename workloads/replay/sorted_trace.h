@@ -7,14 +7,13 @@
 #include <vector>
 
 #include "input/traces/trace_reader.h"
-#include "sim/base/key.h"
 
 namespace splitsim {
 
 // A block on its way from the file to the regions.
 struct RowBlock : TraceBlock {
   std::size_t first_row = 0;  // earlier ones have moved to an earlier block
-  std::deque<Key> moved_in_keys;
+  std::vector<char> moved_in_keys;
 
   std::span<TraceRow> live() { return std::span(rows).subspan(first_row); }
 };
@@ -45,6 +44,7 @@ class SortedTrace {
   Time disorder_until_ = -kNever;               // blocks that end after this overlap no later one
   std::deque<std::unique_ptr<RowBlock>> held_;  // until no later row can come before them
   std::vector<std::unique_ptr<RowBlock>> spare_;
+  std::vector<TraceRow> scratch_;
 };
 
 }  // namespace splitsim

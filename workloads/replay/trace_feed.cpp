@@ -1,16 +1,22 @@
 #include "workloads/replay/trace_feed.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace splitsim {
 namespace {
 
-constexpr std::size_t kMostQueuedBlocks = 24;
-// For the next round.
-constexpr std::size_t kEnoughBlocks = 8;
-// With no more than these, reading comes first. Otherwise a block is routed while it is in the
-// cache.
-constexpr std::size_t kFewBlocks = 4;
+// With few rows queued, reading comes first; otherwise a block is routed while it is in the cache.
+// With enough for the next round, the lanes come first.
+constexpr std::size_t kFewRows = 12'000;
+constexpr std::size_t kEnoughRows = 25'000;
+constexpr std::size_t kMostQueuedRows = 75'000;
+
+// A block of very few rows has its text all the same.
+std::size_t rows_counted(const RoutedBlock& block) {
+  constexpr std::size_t kLeast = 2'000;
+  return std::max(kLeast, block.source->live().size());
+}
 
 template <class Work>
 std::exception_ptr unlocked(std::unique_lock<std::mutex>& lock, Work work) {
@@ -33,12 +39,12 @@ TraceFeed::TraceFeed(PlayedTrace trace, std::shared_ptr<RegionMap> map, Workers&
       map_(std::move(map)),
       errand_(workers.add_errand([this](bool is_idle) {
         Lock lock(mutex_);
-        if (!is_idle && queue_.size() >= kEnoughBlocks && unrouted_ == 0) return false;
-        return (queue_.size() > kFewBlocks && route(lock)) || read(lock) || route(lock);
+        if (!is_idle && queued_rows_ >= kEnoughRows && unrouted_ == 0) return false;
+        return (queued_rows_ > kFewRows && route(lock)) || read(lock) || route(lock);
       })) {}
 
 bool TraceFeed::read(Lock& lock) {
-  if (reading_ || ended_ || queue_.size() >= kMostQueuedBlocks) return false;
+  if (reading_ || ended_ || queued_rows_ >= kMostQueuedRows) return false;
   reading_ = true;
   std::unique_ptr<RoutedBlock> block;
   if (!spare_.empty()) {
@@ -53,6 +59,7 @@ bool TraceFeed::read(Lock& lock) {
   });
   reading_ = false;
   ended_ = failure || !block->source;
+  queued_rows_ += ended_ ? 0 : rows_counted(*block);
   queue_.push_back({ended_ ? nullptr : std::move(block), failure});
   ++unrouted_;
   progressed_.raise();
@@ -80,6 +87,7 @@ std::unique_ptr<RoutedBlock> TraceFeed::take() {
   if (!queue_.front().block) return nullptr;
   std::unique_ptr<RoutedBlock> block = std::move(queue_.front().block);
   queue_.pop_front();
+  queued_rows_ -= rows_counted(*block);
   lock.unlock();
   workers_.wake();
   return block;

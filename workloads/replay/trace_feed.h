@@ -47,6 +47,7 @@ class TraceFeed {
   Signal progressed_;
   std::mutex mutex_;
   std::deque<Queued> queue_;
+  std::size_t queued_rows_ = 0;
   std::size_t unrouted_ = 0;  // at the queue's end, and in no thread's hands
   std::vector<std::unique_ptr<RoutedBlock>> spare_;
   std::shared_ptr<RegionMap> map_;
