@@ -128,6 +128,7 @@ class ManagedSplitter final : public Actor {
     Region* region = follow_moves(candidate.region, *cluster_);
     if (region == nullptr) return go_on();
 
+    region->server->intake().settle_tabs(*region);
     SplitOrder order = order_for(candidate, *region);
     Event refused = region->server->event(EventKind::kSplitRefused, *region);
     refused.bytes = region->split_size();

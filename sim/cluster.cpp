@@ -119,7 +119,7 @@ void Cluster::run_watched_lanes(Time time) {
     const Time until = std::min(time, next_act());
     Time batch = kNever;
     for (const std::size_t lane : lanes)
-      batch = std::min(batch, first_source(lane).next_time(lane));
+      batch = std::min(batch, first_source(lane).next_ready(lane));
     if (const Time event = next_watched_event(); event < std::min(batch, until)) {
       now_ = std::max(now_, event);
       for (RegionServer* server : watched_) server->run_until(now_);
@@ -134,17 +134,17 @@ void Cluster::run_watched_lanes(Time time) {
 
 RowSource& Cluster::first_source(std::size_t lane) const {
   return **std::ranges::min_element(row_sources_, {},
-                                    [lane](RowSource* source) { return source->next_time(lane); });
+                                    [lane](RowSource* source) { return source->next_ready(lane); });
 }
 
 // A server's clock never goes back, so the sources take turns in order of time.
 void Cluster::send_lane_until(std::size_t lane, Time time) {
   while (true) {
     RowSource& first = first_source(lane);
-    if (first.next_time(lane) > time) return;
+    if (first.next_ready(lane) > time) return;
     Time turn_ends = time;
     for (RowSource* other : row_sources_) {
-      if (other != &first) turn_ends = std::min(turn_ends, other->next_time(lane));
+      if (other != &first) turn_ends = std::min(turn_ends, other->next_ready(lane));
     }
     first.send_until(lane, turn_ends);
   }
@@ -158,7 +158,7 @@ RegionServer& Cluster::caught_up(RegionServer& server) const {
 void Cluster::catch_up() {
   find_watched();
   for (RegionServer* server : watched_) server->run_until(now_);
-  // Rows leave their servers little to do, and so does a first call.
+  // Servers that only replay have just run with their rows, and a second call finds little to do.
   const bool runs_far = std::exchange(caught_up_at_, now_) < now_ &&
                         (row_sources_.empty() || std::ranges::any_of(tables_, has_streams));
   const auto catch_up_group = [this, runs_far](std::span<RegionServer* const> group) {

@@ -36,7 +36,7 @@ class Cluster {
 
   // Row sources offer it each row that they send, if it is set.
   RowSample*& row_sample() { return row_sample_; }
-  // By lane, how many regions have opened elsewhere so far.
+  // By lane, a count that rises whenever keys of one of its servers go to any other server.
   const Departures& departures() const { return departures_; }
   Workers& workers() { return workers_; }
 
@@ -83,7 +83,7 @@ class Cluster {
   void redefine(int table, const TableDefinition& definition) {
     tables_[table].definition = &definition;
   }
-  // The same for a few servers at a time.
+  // As for_each_server(), with a few at a time.
   void for_each_group(const std::function<void(std::span<RegionServer* const>)>& look);
   void find_watched();
   Time next_act() const { return std::max(now_, std::min(end_, agenda_.next_time())); }

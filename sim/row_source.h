@@ -17,7 +17,7 @@ constexpr std::size_t lane_of_server(int index) { return static_cast<std::size_t
 
 using Departures = std::array<std::size_t, kLanes>;
 
-// The cluster has the rows sent in rounds. During one, no region leaves its server.
+// The cluster has the rows sent in rounds. During one, no key changes its server.
 class RowSource {
  public:
   // The rows that a source has ready.
@@ -33,9 +33,9 @@ class RowSource {
 
   // Makes ready some or all of the rows that are due by `time`.
   virtual Round begin_round(Time time) = 0;
-  // These two may be called for different lanes at once. The second offers each ready row that is
-  // due by `time` to its region's Intake.
-  virtual Time next_time(std::size_t lane) = 0;
+  // These two may be called for different lanes at once. The first gives the time of the lane's
+  // next retry or ready row. The second offers each that is due by `time` to its region's Intake.
+  virtual Time next_ready(std::size_t lane) = 0;
   virtual void send_until(std::size_t lane, Time time) = 0;
   // Every lane has been sent until `time`.
   virtual void end_round(Time time) = 0;

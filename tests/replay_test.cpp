@@ -6,6 +6,7 @@
 #include <functional>
 #include <string>
 
+#include "analysis/events.h"
 #include "sim/base/random.h"
 #include "support/files.h"
 #include "support/simulation.h"
@@ -83,6 +84,43 @@ TEST(Replay, BlamesAHotspotOnlyOnTheWritesOfItsOwnTime) {
   ASSERT_EQ(run.hotspots.size(), 1);
   EXPECT_EQ(run.hotspots[0].start, 90 * kSecond);
   EXPECT_EQ(run.hotspots[0].range, (KeyRange{"b", "c"}));
+}
+
+// The second region is split a second after the splitter looked. Its new rows are then enough to
+// tell.
+TEST(Replay, SplitsAHotRegionWhereItsLatestRowsDivide) {
+  const TestFiles files;
+  const std::string trace =
+      files.write("t.csv", "time_ms,key,size\n" + lines_of(7500, [](int i) {
+                             const char lead = i >= 4950 ? 'z' : "aaam"[i % 4];
+                             return fmt::format("{},{}{},10", 2 * i, lead, scramble(i));
+                           }));
+  const RunResult run = run_scenario(R"(
+    duration = "15s"
+    cluster = { servers = 1, uptime = 0 }
+    action = [{ at = 9.9, do = "flush", table = "t" }]
+    [[table]]
+    name = "t"
+    policy = "managed"
+    splits = ["m"]
+    managed = { threshold = "1GB", every = "10s", hot_share = 0.2 }
+  )" + replay_of(trace));
+  ASSERT_EQ(events_of(run, kSplit).size(), 2);
+  EXPECT_EQ(key_of_split(events_of(run, kSplit)[1]).front(), 'z');
+}
+
+// The second trace's first flush drops most of what it sampled. All stays within the budget.
+TEST(Replay, KeepsItsSampleExactBesideAnotherTrace) {
+  const TestFiles files;
+  const std::string first = replay_of(files.write("a.csv", "time,key,size\n1.05,a,10\n"));
+  const std::string second = replay_of(files.write(
+      "b.csv", "time_ms,key,size\n" + lines_of(40'000, [](int i) {
+                 return i < 20'000 ? fmt::format("1000,hot{},100", i % 3)
+                                   : fmt::format("{},{},100", i - 19'000, scramble(i) % 3000);
+               })));
+  const std::vector<std::string> set = {"hbase.hregion.memstore.flush.size=2097152"};
+  EXPECT_EQ(figure(run_scenario(kOneRegion + first + second, set), "flushed_bytes"),
+            figure(run_scenario(kOneRegion + second + first, set), "flushed_bytes"));
 }
 
 // Two traces, with stalls, held writes, crashes, moves and splits.

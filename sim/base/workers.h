@@ -19,7 +19,8 @@ class Workers {
   Workers(const Workers&) = delete;
   Workers& operator=(const Workers&) = delete;
 
-  // Calls `turn` for 0 to count - 1 and waits. If turns throw, rethrows the lowest turn's error.
+  // Calls `turn` for 0 to count - 1 and waits. An error drops the turns that have not begun, and
+  // that of the lowest turn is rethrown.
   void for_each(std::size_t count, const std::function<void(std::size_t)>& turn);
 
   // The other threads run the errand until the result is destroyed. That waits

@@ -33,10 +33,10 @@ class Intake {
   void settle(Region& region);
   // The region's heap bytes as settle() would leave them, give or take a write.
   double current_heap_bytes(const Region& region);
-  // Moves the store's memstore into a file's content and starts a new one.
+  // Moves a settled store's memstore into a file's content and starts a new one.
   Content take_memstore(Region& region, Store& store);
   void flush_ended(Region& region);
-  // Sets the region's timers anew. Needed after anything that changes what it waits for.
+  // Sets a settled region's timers anew. Needed after anything that changes what it waits for.
   void plan(Region& region);
   void stop_accepting(Region& region);
 
@@ -45,6 +45,7 @@ class Intake {
   void add_row(Region& region, Store& store, const RowLoad& row);
   // Lets the stores that have rows take more on their tabs, until the region's plan changes.
   void open_tabs(Region& region) const;
+  // As settle(), but leaves the streams alone.
   void settle_tabs(Region& region) const {
     if (region.has_open_tabs) enter_tabs(region);
   }

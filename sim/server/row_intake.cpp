@@ -1,5 +1,6 @@
 // The Intake's work for replayed rows.
 #include <algorithm>
+#include <cassert>
 #include <limits>
 #include <utility>
 
@@ -64,6 +65,7 @@ void Intake::open_tabs(Region& region) const {
 void Intake::close_tabs(Region& region) {
   region.has_open_tabs = false;
   for (std::size_t i = 0; i < region.stores.size(); ++i) {
+    assert(region.tabs[i].rows == 0);
     region.tabs[i].room = region.stores[i].memstore.room_of_tab = 0;
     region.tabs[i].part = nullptr;
   }

@@ -67,8 +67,11 @@ void RegionMap::route(RoutedBlock& block) {
   }
 }
 
-void reroute(RoutedRow& row, Region& holder) {
-  row = {row, &holder, holder.tabs.data(), holder.range().shared_prefix(), row.index};
+bool follow_heirs(RoutedRow& row) {
+  if (row.region->state != RegionState::kReplaced) return false;
+  Region& heir = row.region->heir_of(row.key());
+  row = {row, &heir, heir.tabs.data(), heir.range().shared_prefix(), row.index};
+  return true;
 }
 
 }  // namespace splitsim

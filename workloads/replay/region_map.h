@@ -44,7 +44,7 @@ class RegionMap {
   Departures departures_;
 };
 
-// Points a row to the region that holds its key now.
-void reroute(RoutedRow& row, Region& holder);
+// If its region is replaced, points the row to the one that holds its key now, and gives true.
+bool follow_heirs(RoutedRow& row);
 
 }  // namespace splitsim

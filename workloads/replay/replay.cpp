@@ -42,17 +42,17 @@ Replay::Replay(const WorkloadSpec& workload, Time end, Cluster& cluster, SampleB
       end_(end),
       cluster_(cluster),
       budget_(budget),
-      lanes_(kLanes, {RowWriter(workload, cluster, budget)}),
+      senders_(kLanes, {RowWriter(workload, cluster, budget)}),
       feed_(PlayedTrace(workload, end, names_of_tables(cluster)), map_regions(),
             cluster.workers()) {
   waiting_.reserve(kLanes);
   for (std::size_t lane = 0; lane < kLanes; ++lane)
-    waiting_.emplace_back(cluster, lanes_[lane].writer, lane);
+    waiting_.emplace_back(cluster, senders_[lane].writer, lane);
 }
 
 std::shared_ptr<RegionMap> Replay::map_regions() {
   auto map = std::make_shared<RegionMap>(cluster_, table_);
-  for (Lane& lane : lanes_) lane.detours = 0;
+  for (Sender& sender : senders_) sender.detours = 0;
   detours_worth_a_map_ = 1000 + map->regions();
   return map;
 }
@@ -86,9 +86,9 @@ void Replay::hand_on_strays(RoutedBlock& block) {
     const std::size_t departures = cluster_.departures()[index];
     if (std::exchange(block.departures[index], departures) == departures) continue;
     RoutedBlock::Lane& lane = block.lanes[index];
-    lanes_[index].detours += lane.unsent().size() / kChecksPerDetour;
+    senders_[index].detours += lane.unsent().size() / kChecksPerDetour;
     const auto unsent = lane.rows.begin() + static_cast<std::ptrdiff_t>(lane.sent);
-    for (auto& [server, strays] : take_strays(lane.rows, unsent, lane.rows.end(), index))
+    for (auto& [server, strays] : take_strays(lane.rows, unsent, lane.rows.end(), in_lane(index)))
       merge_strays(block.lanes[lane_of_server(server)].rows, strays, &RoutedRow::index);
   }
 }
@@ -119,8 +119,8 @@ RowSource::Round Replay::begin_round(Time time) {
 
 // On the lane's own thread, as this reads its rows.
 RowFetcher& Replay::fetcher_of(std::size_t lane) {
-  RowFetcher& fetcher = lanes_[lane].fetcher;
-  if (std::exchange(lanes_[lane].round, rounds_) == rounds_) return fetcher;
+  RowFetcher& fetcher = senders_[lane].fetcher;
+  if (std::exchange(senders_[lane].round, rounds_) == rounds_) return fetcher;
   fetcher.clear();
   for (const auto& block : blocks_) {
     if (block->first_number >= ready_) break;
@@ -134,7 +134,7 @@ RowFetcher& Replay::fetcher_of(std::size_t lane) {
   return fetcher;
 }
 
-Time Replay::next_time(std::size_t lane) {
+Time Replay::next_ready(std::size_t lane) {
   const std::span<RoutedRow> rows = fetcher_of(lane).rows();
   return std::min(rows.empty() ? kNever : rows[0].time, waiting_[lane].next_time());
 }
@@ -146,10 +146,11 @@ void Replay::send_until(std::size_t lane, Time time) {
     fetcher.drop(rows.size());
   }
   waiting_[lane].retry_until(time);
+  senders_[lane].writer.tell_budget();
 }
 
 void Replay::send(std::size_t lane, std::span<RoutedRow> rows) {
-  RowWriter& writer = lanes_[lane].writer;
+  RowWriter& writer = senders_[lane].writer;
   WaitingRows& waiting = waiting_[lane];
   while (!rows.empty()) {
     rows = rows.subspan(writer.put_on_tabs(due_by(rows, waiting.next_time() - 1)));
@@ -159,9 +160,8 @@ void Replay::send(std::size_t lane, std::span<RoutedRow> rows) {
       waiting.retry_until(row.time);
       continue;
     }
-    if (row.region->state == RegionState::kReplaced) {
-      reroute(row, row.region->heir_of(row.key()));
-      ++lanes_[lane].detours;
+    if (follow_heirs(row)) {
+      ++senders_[lane].detours;
       continue;
     }
     assert(lane_of_server(row.region->server->index()) == lane);
@@ -186,14 +186,15 @@ void Replay::end_round(Time time) {
     blocks_.pop_front();
   }
   std::size_t detours = 0;
-  for (Lane& lane : lanes_) {
-    detours += lane.detours;
-    lane.writer.tell_budget();
-  }
+  for (const Sender& sender : senders_) detours += sender.detours;
   if (detours > detours_worth_a_map_) feed_.route_by(map_regions());
   budget_.enforce(cluster_.workers(), [this] {
     cluster_.for_each_server([](RegionServer& server) {
-      for (Region* region : server.regions()) server.intake().settle_tabs(*region);
+      for (Region* region : server.regions()) {
+        server.intake().settle_tabs(*region);
+        // Thinning makes a part forget that it has seen repeats.
+        for (RowTab& tab : region->tabs) tab.knows_of_repeats = false;
+      }
     });
   });
 }

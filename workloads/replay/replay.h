@@ -23,7 +23,7 @@ class Replay final : public RowSource {
 
   Time next_time() override;
   Round begin_round(Time time) override;
-  Time next_time(std::size_t lane) override;
+  Time next_ready(std::size_t lane) override;
   void send_until(std::size_t lane, Time time) override;
   void end_round(Time time) override;
   void add_waiting_writes(std::vector<double>& waiting) const override;
@@ -32,10 +32,10 @@ class Replay final : public RowSource {
   std::vector<std::string> warnings();
 
  private:
-  struct alignas(64) Lane {
+  struct alignas(64) Sender {
     RowWriter writer;
     RowFetcher fetcher;
-    std::size_t round = 0;    // whose rows that has
+    std::size_t round = 0;    // the last for which the fetcher was filled
     std::size_t detours = 0;  // through replaced regions, since the last map
   };
 
@@ -50,15 +50,15 @@ class Replay final : public RowSource {
   Time end_;
   Cluster& cluster_;
   SampleBudget& budget_;
-  std::vector<Lane> lanes_;
+  std::vector<Sender> senders_;       // by lane
   std::vector<WaitingRows> waiting_;  // by lane
   bool rows_may_wait_ = true;
   std::size_t detours_worth_a_map_ = 0;
   TraceFeed feed_;
   std::deque<std::unique_ptr<RoutedBlock>> blocks_;  // with unsent rows
   std::size_t rounds_ = 0;
-  std::uint64_t sent_ = 0;   // rows before this round
-  std::uint64_t ready_ = 0;  // and with it
+  std::uint64_t sent_ = 0;   // the rows sent in earlier rounds
+  std::uint64_t ready_ = 0;  // those, and the ones that are ready in this round
 };
 
 }  // namespace splitsim

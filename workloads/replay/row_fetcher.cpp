@@ -7,7 +7,7 @@
 namespace splitsim {
 namespace {
 
-// How many turns after its start a turn has each thing fetched. Its samples follow its parts.
+// How many steps after its start a step has each thing fetched. Its samples follow its parts.
 enum Stage : std::uint8_t { kRows = 0, kTabs = 1, kParts = 2, kGiven = 4 };
 
 const RowTab& tab_of(const RoutedRow& row) { return row.tabs[row.family]; }
@@ -19,22 +19,22 @@ const SampledPart* part_of(const RoutedRow& row) {
 }  // namespace
 
 void RowFetcher::clear() {
-  turns_.clear();
+  steps_.clear();
   started_ = looked_at_count_ = 0;
   given_ = {};
 }
 
 void RowFetcher::add(RoutedBlock::Lane& lane, std::size_t count) {
-  for (std::size_t first = 0; first < count; first += kRowsPerTurn)
-    turns_.push_back({lane.unsent().subspan(first, std::min(kRowsPerTurn, count - first)), &lane});
+  for (std::size_t first = 0; first < count; first += kRowsPerStep)
+    steps_.push_back({lane.unsent().subspan(first, std::min(kRowsPerStep, count - first)), &lane});
 }
 
 std::span<RoutedRow> RowFetcher::rows_at(std::size_t stage) const {
-  return started_ - stage < turns_.size() ? turns_[started_ - stage].rows : std::span<RoutedRow>();
+  return started_ - stage < steps_.size() ? steps_[started_ - stage].rows : std::span<RoutedRow>();
 }
 
-void RowFetcher::take_turn() {
-  for (; given_.rows.empty() && !turns_.empty() && started_ < turns_.size() + kGiven; ++started_) {
+void RowFetcher::advance() {
+  for (; given_.rows.empty() && !steps_.empty() && started_ < steps_.size() + kGiven; ++started_) {
     for (const RoutedRow& row : rows_at(kRows)) prefetch(&row);
     for (const RoutedRow& row : rows_at(kTabs)) prefetch(&tab_of(row));
     for (const RoutedRow* row : std::span(looked_at_).first(looked_at_count_)) {
@@ -51,7 +51,7 @@ void RowFetcher::take_turn() {
       prefetch(row->key_data);
       prefetch(row->key_data + row->key_size - 1);
     }
-    if (started_ >= kGiven) given_ = turns_[started_ - kGiven];
+    if (started_ >= kGiven) given_ = steps_[started_ - kGiven];
   }
 }
 

@@ -10,7 +10,7 @@ namespace splitsim {
 
 // Hands a lane its rows a few at a time, with the memory that they need already on its way. A
 // sampled row needs its tab, part and sample, and each holds the address of the next. So each is
-// fetched one turn after the one before.
+// fetched one step after the one before.
 class RowFetcher {
  public:
   // Starts again, with no rows.
@@ -20,7 +20,7 @@ class RowFetcher {
 
   // The next few; empty at the end.
   std::span<RoutedRow> rows() {
-    if (given_.rows.empty()) take_turn();
+    if (given_.rows.empty()) advance();
     return given_.rows;
   }
   // So many of those are sent.
@@ -30,21 +30,21 @@ class RowFetcher {
   }
 
  private:
-  static constexpr std::size_t kRowsPerTurn = 32;
+  static constexpr std::size_t kRowsPerStep = 32;
 
-  struct Turn {
+  struct Step {
     std::span<RoutedRow> rows;
     RoutedBlock::Lane* lane = nullptr;
   };
 
   std::span<RoutedRow> rows_at(std::size_t stage) const;
-  void take_turn();
+  void advance();
 
-  std::vector<Turn> turns_;
+  std::vector<Step> steps_;
   std::size_t started_ = 0;
-  Turn given_;
-  // The rows of the last turn whose parts were fetched, if those will look at them.
-  std::array<const RoutedRow*, kRowsPerTurn> looked_at_{};
+  Step given_;
+  // The rows of the last step whose parts were fetched, if those will look at them.
+  std::array<const RoutedRow*, kRowsPerStep> looked_at_{};
   std::size_t looked_at_count_ = 0;
 };
 

@@ -51,11 +51,9 @@ RowWriter::RowWriter(const WorkloadSpec& workload, const Cluster& cluster, Sampl
 
 bool RowWriter::offer(RoutedRow& row) const {
   // The server of a region that is gone is left alone, so that a map's age changes nothing.
-  while (true) {
+  do {
     if (row.region->state != RegionState::kReplaced) row.region->server->run_before(row.time);
-    if (row.region->state != RegionState::kReplaced) break;
-    reroute(row, row.region->heir_of(row.key()));
-  }
+  } while (follow_heirs(row));
   Region& region = *row.region;
   if (!region.accepting || region.server->gate().holding()) return false;
   region.server->intake().settle_tabs(region);

@@ -23,7 +23,7 @@ class RowWriter {
   // Has the same effect for fresh rows, far sooner, up to the first that needs offer(). Gives their
   // number.
   std::size_t put_on_tabs(std::span<const RoutedRow> rows);
-  // Must follow, before the budget is enforced.
+  // Must follow, before any trace enforces the budget.
   void tell_budget() {
     if (sampled_ > 0) budget_.recount(0, std::exchange(sampled_, 0));
   }

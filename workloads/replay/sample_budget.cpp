@@ -1,6 +1,7 @@
 #include "workloads/replay/sample_budget.h"
 
 #include <algorithm>
+#include <cassert>
 
 #include "workloads/replay/sampled_part.h"
 
@@ -30,6 +31,7 @@ void SampleBudget::leave(std::size_t ticket) {
 }
 
 void SampleBudget::thin_parts(Workers& workers, const std::function<void()>& count_rows) {
+  assert(static_cast<std::ptrdiff_t>(used_) > 0);
   is_short_ = true;
   std::vector<SampledPart*> parts = parts_;
   std::erase(parts, nullptr);

@@ -11,20 +11,21 @@
 
 namespace splitsim {
 
-// Takes the rows of [begin, end) out of `list` that no longer belong in `lane`. They are given by
-// their new server's index, in their order.
-template <class List, class Iterator>
-auto take_strays(List& list, Iterator begin, Iterator end, std::size_t lane) {
+inline auto in_lane(std::size_t lane) {
+  return [lane](int server) { return lane_of_server(server) == lane; };
+}
+
+// Takes the rows of [begin, end) out of `list` whose regions have gone to a server for which they
+// may not `stay`. They are given by that server's index, in their order.
+template <class List, class Iterator, class Stay>
+auto take_strays(List& list, Iterator begin, Iterator end, Stay stay) {
   std::map<int, std::vector<typename List::value_type>> strays;
   Iterator kept = begin;
   for (Iterator row = begin; row != end; ++row) {
     // An open tab shows that its region is still there, and is nearer than the region.
-    if (row->tabs->part == nullptr && row->region->state == RegionState::kReplaced) {
-      reroute(*row, row->region->heir_of(row->key()));
-      if (const int server = row->region->server->index(); lane_of_server(server) != lane) {
-        strays[server].push_back(std::move(*row));
-        continue;
-      }
+    if (row->tabs->part == nullptr && follow_heirs(*row) && !stay(row->region->server->index())) {
+      strays[row->region->server->index()].push_back(std::move(*row));
+      continue;
     }
     if (kept != row) *kept = std::move(*row);
     ++kept;

@@ -115,8 +115,8 @@ void WaitingRows::poll_held(Time now) {
 
 void WaitingRows::hand_on_strays(std::span<WaitingRows> lanes, Time time) {
   if (size_ == 0 || departures_ == 0) return;
-  const auto hand_on = [&](Queue& queue, const Queue::iterator& end, auto queue_in) {
-    for (auto& [server, strays] : take_strays(queue, queue.begin(), end, lane_)) {
+  const auto hand_on = [&](Queue& queue, const Queue::iterator& end, auto stay, auto queue_in) {
+    for (auto& [server, strays] : take_strays(queue, queue.begin(), end, stay)) {
       WaitingRows& other = lanes[lane_of_server(server)];
       for (const Row& row : strays) {
         count(row, -1);
@@ -129,11 +129,13 @@ void WaitingRows::hand_on_strays(std::span<WaitingRows> lanes, Time time) {
   for (std::size_t i = 0; i < backing_off_.size(); ++i) {
     Queue& queue = backing_off_[i];
     hand_on(queue, std::ranges::upper_bound(queue, time - client_.retry_after[i], {}, &Row::time),
+            in_lane(lane_),
             [i](WaitingRows& other, int /*server*/) -> Queue& { return other.backing_off_[i]; });
   }
   if (std::exchange(departures_seen_, departures_) != departures_) {
     for (auto& [holder, queue] : held_) {
-      hand_on(queue, queue.end(), [this](WaitingRows& other, int server) -> Queue& {
+      const auto is_holder = [index = holder](int server) { return server == index; };
+      hand_on(queue, queue.end(), is_holder, [this](WaitingRows& other, int server) -> Queue& {
         other.next_poll_ = std::min(other.next_poll_, next_poll_);
         return other.held_[server];
       });

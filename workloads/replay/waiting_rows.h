@@ -26,8 +26,8 @@ class alignas(64) WaitingRows {
     while (next_time_ <= time) retry();
   }
 
-  // Hands on the rows whose regions have gone to another of the `lanes`: the held ones, and those
-  // whose back-off ends by `time`.
+  // Hands on the rows whose regions have gone: the held ones to the new server, and those whose
+  // back-off ends by `time` to its one of the `lanes`.
   void hand_on_strays(std::span<WaitingRows> lanes, Time time);
 
  private:
