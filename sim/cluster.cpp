@@ -137,14 +137,20 @@ RowSource& Cluster::first_source(std::size_t lane) const {
                                     [lane](RowSource* source) { return source->next_ready(lane); });
 }
 
-// A server's clock never goes back, so the sources take turns in order of time.
+// A server's clock never goes back, so the sources take turns in order of time. At one time they
+// go in their own order, so that a server's rows do not depend on its lane's other servers.
 void Cluster::send_lane_until(std::size_t lane, Time time) {
   while (true) {
     RowSource& first = first_source(lane);
     if (first.next_ready(lane) > time) return;
     Time turn_ends = time;
+    Time lead = 1;  // of the sources that come before it
     for (RowSource* other : row_sources_) {
-      if (other != &first) turn_ends = std::min(turn_ends, other->next_ready(lane));
+      if (other == &first) {
+        lead = 0;
+      } else {
+        turn_ends = std::min(turn_ends, other->next_ready(lane) - lead);
+      }
     }
     first.send_until(lane, turn_ends);
   }

@@ -124,6 +124,7 @@ Key Value::key() const {
 }
 
 InputFile Value::file() const {
+  if (text().empty()) reject("expected the name of a file");
   return reading_->files.emplace_back(locate(text(), reading_->folder, origin()));
 }
 

@@ -31,6 +31,7 @@ def zstd(data):
         (POLICY, 'presplit = { algorithm = "hx", regions = 4 }', 'did you mean "hex"?'),
         (POLICY, 'splits = ["a", "b", "a"]', "given twice"),
         (POLICY, 'splits = ["a", ""]', "empty split key"),
+        (POLICY, 'splits_file = ""', "expected the name of a file"),
         (POLICY, 'splits_file = "missing.txt"', "cannot read missing.txt"),
         (POLICY, 'attributes = { MAX_FILESIZE = "1.5GB" }', "only whole numbers"),
         ('"10min"', "10min", "need quotes"),
