@@ -1,10 +1,11 @@
 """Replays a trace through libCacheSim's own reader and its LRU cache, which is another job at a
-like cost for each row. Prints the rows, the cache's megabytes and the best time of three.
+like cost for each row. Prints the rows, the cache's megabytes and the best time of seven.
 
 Usage: peer.py CSV|binary TRACE.csv
 """
 
 import importlib
+import os
 import struct
 import sys
 import tempfile
@@ -52,9 +53,10 @@ def main(form: str, path: str) -> None:
                 return peer.TraceReader(binary, peer.TraceType.ORACLE_GENERAL_TRACE)
             return open_csv(path)
 
+        os.sync()
         rows = open_trace().get_num_of_req()
         for megabytes in HASH_POWERS:
-            print(rows, megabytes, min(time_replay(open_trace(), megabytes) for _ in range(3)))
+            print(rows, megabytes, min(time_replay(open_trace(), megabytes) for _ in range(7)))
 
 
 if __name__ == "__main__":

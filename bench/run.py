@@ -3,7 +3,7 @@
 
 Usage: run.py BUILD_DIR [WORD...]   Only the cases whose name holds a WORD run, if any is given.
 
-Each time is the best of three. The traces take up to 4.5 GB in the temporary folder. libCacheSim is
+The traces take up to 4.5 GB in the temporary folder. libCacheSim is
 installed from PyPI into BUILD_DIR/peer, or into the Python that PEER_PYTHON names.
 """
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
+SHORT_SECONDS = 3
 COUNTS = ("flushes", "splits")
 HEADER = (
     "| Case | Time | Baseline | Ratio | Memory | Flushes | Splits |\n|---|--:|---|--:|--:|--:|--:|"
@@ -42,9 +43,10 @@ class Row:
 
 
 def measure(command: Sequence[str | Path], output: Path) -> Timing:
-    """The best of three, by the clock on the wall."""
-    timings = []
-    for _ in range(3):
+    """The best of three by the clock on the wall, or of seven if they are short."""
+    os.sync()  # writing the inputs back would take a core
+    timings: list[Timing] = []
+    while len(timings) < (7 if timings and timings[0].seconds < SHORT_SECONDS else 3):
         with output.open("wb") as stdout:
             began = time.perf_counter()
             process = subprocess.Popen(command, stdout=stdout, stderr=subprocess.DEVNULL)
