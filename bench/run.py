@@ -3,8 +3,8 @@
 
 Usage: run.py BUILD_DIR [WORD...]   Only the cases whose name holds a WORD run, if any is given.
 
-The traces take up to 4.5 GB in the temporary folder. libCacheSim is
-installed from PyPI into BUILD_DIR/peer, or into the Python that PEER_PYTHON names.
+The traces take up to 4.5 GB in the temporary folder. libCacheSim is installed from PyPI into
+BUILD_DIR/peer, or into the Python that PEER_PYTHON names.
 """
 
 import sys
