@@ -88,12 +88,14 @@ class Cluster {
   void find_watched();
   Time next_act() const { return std::max(now_, std::min(end_, agenda_.next_time())); }
   Time next_watched_event() const;
-  // Up to the Master's next act, which the rows may bring forward.
+  void pass_on_events();
+
+  // cluster_rounds.cpp. The first sends up to the Master's next act, which the rows may bring
+  // forward.
   void send_rows();
   void run_watched_lanes(Time time);
   RowSource& first_source(std::size_t lane) const;
   void send_lane_until(std::size_t lane, Time time);
-  void pass_on_events();
 
   ClusterSpec spec_;
   Observer& observer_;

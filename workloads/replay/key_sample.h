@@ -7,28 +7,13 @@
 #include <span>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include "input/traces/trace_rows.h"
 #include "sim/base/prefetch.h"
 #include "sim/base/time.h"
+#include "workloads/replay/scratch.h"
 
 namespace splitsim {
-
-// Fetches that many cache lines from `begin` on.
-template <std::size_t kLines>
-void prefetch_lines(const void* begin) {
-  for (std::size_t line = 0; line < kLines; ++line)
-    prefetch(static_cast<const char*>(begin) + 64 * line);
-}
-
-// Room that the thread uses again, and so valid until its next call for this type.
-template <class Item>
-std::span<Item> scratch(std::size_t count) {
-  thread_local std::vector<Item> items;
-  if (items.size() < count) items.resize(count);
-  return std::span(items).first(count);
-}
 
 // One write of a sampled key.
 struct SampledWrite {

@@ -29,7 +29,7 @@ class alignas(64) SampledPart final : public RowPart {
 
   // What look_at() needs of the part, and then of its sample.
   void prefetch_fields() const { prefetch(&hash_limit_); }
-  void prefetch_sample() const { prefetch_lines<2>(sample_.end()); }
+  void prefetch_sample() const { prefetch(sample_.end(), kUsualWriteBytes); }
 
   void start_sieve(RowSieve& sieve) const {
     sieve.last_skipped_cell = 0;
@@ -94,6 +94,7 @@ class alignas(64) SampledPart final : public RowPart {
  private:
   static constexpr std::uint64_t kAllHashes = std::numeric_limits<std::uint64_t>::max();
   static constexpr int kBitsBelowSieve = 56;
+  static constexpr std::size_t kUsualWriteBytes = 64;
 
   struct SortedRow {
     std::uint64_t word;  // the first in which the part's keys differ
