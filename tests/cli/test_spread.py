@@ -149,12 +149,14 @@ def test_mpi_gives_the_same_bytes(splitsim, name):
 
 
 @needs_mpi
-def test_finished_runs_survive_a_killed_mpi_worker(splitsim):
+def test_finished_runs_survive_killed_mpi_workers(splitsim):
     words = [*LONG, "--store", "kept"]
     with subprocess.Popen(mpirun(splitsim, 3, words), stderr=subprocess.DEVNULL) as job:
         wait_for_runs(Path("kept/shard-1-of-1.runs"))
         workers = Path(f"/proc/{job.pid}/task/{job.pid}/children").read_text().split()
-        os.kill(int(workers[-1]), signal.SIGKILL)
+        # mpirun would leave the others a second, in which they could finish so short a study.
+        for worker in reversed(workers):
+            os.kill(int(worker), signal.SIGKILL)
     assert job.returncode != 0
     again = subprocess.run(mpirun(splitsim, 2, words), capture_output=True, text=True, check=True)
     stored, missing = stored_and_missing(again.stderr)
