@@ -170,8 +170,8 @@ void SampledPart::drop_surplus_versions(const Retention& retention) {
   if (keys == 0 || (nothing_repeats && !has_markers_)) return;
 
   auto [before, after] = sift([&](const SampledWrite& /*write*/, std::size_t index) {
-    return (versions.newer[index] != Versions::kSameTimestamp) &
-           (versions.newer[index] < retention.max_versions);
+    const int newer = versions.newer[index];
+    return (newer != Versions::kSameTimestamp) & (newer < retention.max_versions);
   });
   after.rows = static_cast<double>(keys);
   const double writes = cells_.count / columns_;
