@@ -147,7 +147,7 @@ double Intake::current_heap_bytes(const Region& region) {
 }
 
 Content Intake::take_memstore(Region& region, Store& store) {
-  if (region.has_open_tabs) close_tabs(region);
+  close_tabs(region);
   Content content;
   if (store.memstore.rows) content.add(std::move(store.memstore.rows));
   for (Inflow& inflow : region.inflows) {
@@ -177,7 +177,7 @@ void Intake::flush_ended(Region& region) {
 }
 
 void Intake::plan(Region& region) {
-  if (region.has_open_tabs) close_tabs(region);
+  close_tabs(region);
   const TableSettings& settings = region.settings();
   const double level = region.flush.requested ? settings.blocking_memstore
                                               : static_cast<double>(settings.flush_size.bytes);

@@ -63,6 +63,7 @@ void Intake::open_tabs(Region& region) const {
 
 // They must be settled.
 void Intake::close_tabs(Region& region) {
+  if (!region.has_open_tabs) return;
   region.has_open_tabs = false;
   for (std::size_t i = 0; i < region.stores.size(); ++i) {
     assert(region.tabs[i].rows == 0);

@@ -53,7 +53,7 @@ void KeyRouter::fill_node(std::size_t index) {
     const std::uint64_t word = key_word(boundaries_[begin], node.offset);
     while (end < node.end_boundary && key_word(boundaries_[end], node.offset) == word) ++end;
     words_.push_back(word);
-    groups_.push_back({word, begin, end, 0});
+    groups_.push_back({begin, end, 0});
     // A word that ends in a zero byte may stand for a shorter key, which only whole keys tell
     // apart.
     if (end - begin > 1 && (word & 0xFF) != 0) {
@@ -119,9 +119,10 @@ void KeyRouter::find(std::span<const std::string_view> keys,
     if (order != 0) ranges[key] = order < 0 ? node.first_boundary : node.end_boundary;
     return order != 0;
   };
-  const auto arrive = [&](std::uint32_t key, std::uint64_t word, const Group& group) {
-    if (group.word != word) {
-      ranges[key] = group.word < word ? group.end_boundary : group.first_boundary;
+  const auto arrive = [&](std::uint32_t key, std::uint64_t word, std::size_t place) {
+    const Group& group = groups_[place];
+    if (words_[place] != word) {
+      ranges[key] = words_[place] < word ? group.end_boundary : group.first_boundary;
     } else if (group.node == 0) {
       ranges[key] = search(group, keys[key]);
     } else if (const Node& node = nodes_[group.node]; !lies_outside(key, node)) {
@@ -146,13 +147,13 @@ void KeyRouter::find(std::span<const std::string_view> keys,
     if (nearest != words[i]) {
       ranges[i] = boundaries_below_[rank + (nearest < words[i] ? 1 : 0)];
     } else {
-      arrive(i, words[i], groups_[rank]);
+      arrive(i, words[i], rank);
     }
   }
   while (busy > 0) {
     const std::span<Descent> going = std::span(descents).first(std::exchange(busy, 0));
     narrow(going, std::ranges::max(going, {}, &Descent::left).left);
-    for (const Descent& each : going) arrive(each.key, each.word, groups_[each.found]);
+    for (const Descent& each : going) arrive(each.key, each.word, each.found);
   }
 }
 

@@ -35,7 +35,6 @@ class KeyRouter {
   };
   // The boundaries of a node that have the same word.
   struct Group {
-    std::uint64_t word;
     std::uint32_t first_boundary;
     std::uint32_t end_boundary;
     std::uint32_t node;  // or 0 if they are few

@@ -7,6 +7,8 @@
 #include <ranges>
 #include <utility>
 
+#include "workloads/replay/scratch.h"
+
 namespace splitsim {
 namespace {
 
@@ -15,13 +17,12 @@ namespace {
 constexpr std::size_t kMostHeldBlocks = 1000;
 
 // Stable. Times that lie close together take two or three passes, where comparing takes a dozen.
-void sort_by_time(std::span<TraceRow> rows, std::vector<TraceRow>& scratch) {
+void sort_by_time(std::span<TraceRow> rows) {
   constexpr int kBits = 9;
   if (std::ranges::is_sorted(rows, {}, &TraceRow::time)) return;
   const auto [first, last] = std::ranges::minmax(rows | std::views::transform(&TraceRow::time));
-  scratch.resize(std::max(scratch.size(), rows.size()));
   std::span<TraceRow> from = rows;
-  std::span<TraceRow> to = std::span(scratch).first(rows.size());
+  std::span<TraceRow> to = scratch<TraceRow>(rows.size());
   const auto length = static_cast<std::uint64_t>(last - first);
   for (int shift = 0; std::cmp_less(shift, std::bit_width(length)); shift += kBits) {
     const auto digit = [shift, least = first](const TraceRow& row) {
@@ -55,7 +56,7 @@ void SortedTrace::read_block() {
   ended_ = !reader_->read_block(block);
   std::vector<TraceRow>& rows = block.rows;
   if (ended_ || rows.empty()) return;
-  sort_by_time(rows, scratch_);
+  sort_by_time(rows);
   if (rows.front().time < latest_) disorder_until_ = latest_;
   latest_ = std::max(latest_, rows.back().time);
   held_.push_back(std::move(spare_.back()));
@@ -81,7 +82,7 @@ void SortedTrace::pull_in_earlier_rows(RowBlock& block) {
   const std::span<TraceRow> live = block.live();
   const auto mixed = std::ranges::upper_bound(live.first(own_rows - block.first_row), earliest, {},
                                               &TraceRow::time);
-  sort_by_time({mixed, live.end()}, scratch_);
+  sort_by_time({mixed, live.end()});
 }
 
 std::unique_ptr<RowBlock> SortedTrace::next(std::unique_ptr<RowBlock> spent) {

@@ -44,7 +44,6 @@ class SortedTrace {
   Time disorder_until_ = -kNever;               // blocks that end after this overlap no later one
   std::deque<std::unique_ptr<RowBlock>> held_;  // until no later row can come before them
   std::vector<std::unique_ptr<RowBlock>> spare_;
-  std::vector<TraceRow> scratch_;
 };
 
 }  // namespace splitsim
